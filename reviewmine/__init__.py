@@ -1,0 +1,21 @@
+"""Turn a product's reviews into its strengths and weaknesses."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from reviewmine.errors import ReviewmineError
+
+if TYPE_CHECKING:
+    from reviewmine.conversion import convert
+
+__version__ = "0.1.0"
+__all__ = ["ReviewmineError", "convert"]
+
+_HOMES = {"convert": "conversion"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import a job on first use, so that importing the package loads no large library."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reviewmine' has no attribute {name!r}")
+    return getattr(import_module(f"reviewmine.{_HOMES[name]}"), name)

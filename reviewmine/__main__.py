@@ -1,0 +1,3 @@
+from reviewmine.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,202 @@
+"""Every option, once, for the command line, a TOML file and Python."""
+
+import difflib
+import math
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from reviewmine.errors import SettingsError
+
+Check = Callable[[Any], Any]
+
+
+def option(default: Any, check: Check, help: str, metavar: str | None = None) -> Any:
+    """Declare a setting. `check` converts a value, or raises ValueError saying what it expects.
+
+    Settings with a `metavar`, and switches, are also command-line options.
+    """
+    return field(default=default, metadata={"check": check, "help": help, "metavar": metavar})
+
+
+def text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | PathLike) or value == "":
+        raise ValueError("a name")
+    return str(value)
+
+
+def switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def whole(least: int, most: float = math.inf) -> Check:
+    def check(value: Any) -> int:
+        if not (str(value).isdecimal() and least <= int(value) <= most):
+            limit = "" if most == math.inf else f" to {most}"
+            raise ValueError(f"a whole number from {least}{limit}")
+        return int(value)
+
+    return check
+
+
+def one_of(*choices: str) -> Check:
+    def check(value: Any) -> str:
+        if value not in choices:
+            raise ValueError("one of " + ", ".join(choices))
+        return str(value)
+
+    return check
+
+
+def day(value: Any) -> date:
+    try:
+        return datetime.fromisoformat(str(value)).date()
+    except ValueError:
+        raise ValueError("a date such as 2026-03-31") from None
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """How to read a table of reviews, and which of its rows to take."""
+
+    text_column: str | None = option(None, text, "the column of review texts", "NAME")
+    title_column: str | None = option(None, text, "the column of review titles", "NAME")
+    stars_column: str | None = option(None, text, "the column of ratings", "NAME")
+    date_column: str | None = option(None, text, "the column of dates", "NAME")
+    id_column: str | None = option(None, text, "the column of review ids", "NAME")
+    product_column: str | None = option(None, text, "the column that names the product", "NAME")
+    user_column: str | None = option(None, text, "the column that names the reviewer", "NAME")
+    item_column: str | None = option(None, text, "another name for --product-column", "NAME")
+    encoding: str | None = option(None, text, "the text encoding, such as shift_jis", "NAME")
+    day_first: bool = option(False, switch, "read 01/02/2026 as 1 February")
+    month_first: bool = option(False, switch, "read 01/02/2026 as 2 January")
+    product: str | None = option(None, text, "take only this product's reviews", "ID")
+    since: date | None = option(None, day, "take only reviews from this day on", "DATE")
+    until: date | None = option(None, day, "take only reviews up to this day", "DATE")
+    verified_only: bool = option(False, switch, "take only verified purchases")
+    min_chars: int = option(0, whole(0), "skip reviews shorter than this", "N")
+    sample: int | None = option(None, whole(1), "take a random sample of this many reviews", "N")
+    seed: int = option(0, whole(0, 2**32 - 1), "the seed of every random choice", "N")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            try:
+                value = setting.default if value is None else setting.metadata["check"](value)
+            except ValueError as expected:
+                raise SettingsError(
+                    f"The setting {setting.name} must be {expected}, not {value!r}."
+                ) from None
+            object.__setattr__(self, setting.name, value)
+        if self.day_first and self.month_first:
+            raise SettingsError("Pass either --day-first or --month-first, not both.")
+
+    @classmethod
+    def resolve(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
+        """Return the defaults, overridden by the TOML file `config`, overridden by `given`."""
+        values = _read_config(Path(config)) if config else {}
+        values |= {name: value for name, value in given.items() if value is not None}
+        known = [setting.name for setting in fields(cls)]
+        for name in sorted(values.keys() - known):
+            near = difflib.get_close_matches(name, known, n=1)
+            remedy = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
+            raise SettingsError(f"There is no setting {name!r}. {remedy}")
+        return cls(**values)
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"Cannot read {path}: {error.strerror}. Check --config.") from error
+    except ValueError as error:
+        raise SettingsError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+    return {name.replace("-", "_"): value for name, value in values.items()}
+
+
+def topic_count(value: Any) -> int | str:
+    try:
+        return value if value == "all" else whole(1)(value)
+    except ValueError as expected:
+        raise ValueError(f"'all' or {expected}") from None
+
+
+def star_shares(value: Any) -> tuple[float, ...]:
+    try:
+        parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+        shares = tuple(float(part) for part in parts)
+    except (TypeError, ValueError):
+        shares = ()
+    if len(shares) != 5 or min(shares) < 0 or not 0 < sum(shares) < math.inf:
+        raise ValueError("five shares or counts, five stars first, such as 54,13,8,6,19")
+    return shares
+
+
+def words(value: Any) -> tuple[str, ...]:
+    parts = value.split(",") if isinstance(value, str) else value
+    if not isinstance(parts, list | tuple | set) or not all(isinstance(p, str) for p in parts):
+        raise ValueError("a list of words")
+    return tuple(sorted({part.strip().lower() for part in parts} - {""}))
+
+
+def stage(method: str) -> Check:
+    """A stage is given as a table of parameters, or as an object with the stage's method."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, str | type) or not (
+            isinstance(value, Mapping) or hasattr(value, method)
+        ):
+            raise ValueError(f"a table of parameters, or an object with a {method}() method")
+        return value
+
+    return check
+
+
+def encoder(value: Any) -> Any:
+    if isinstance(value, str | PathLike):
+        return text(value)
+    if not hasattr(value, "encode"):
+        raise ValueError("a model's name or folder, or an object with an encode() method")
+    return value
+
+
+def scorer(value: Any) -> Any:
+    return value if callable(value) else one_of("head", "textblob")(value)
+
+
+@dataclass(frozen=True)
+class Settings(ReadSettings):
+    """The options of the main job."""
+
+    topics: int | str | None = option(
+        None, topic_count, "the number of topics, or 'all' for HDBSCAN's own clusters", "N|all"
+    )
+    star_mix: tuple[float, ...] | None = option(
+        None, star_shares, "the product's real mix of ratings, five stars first", "54,13,8,6,19"
+    )
+    sentiment: Any = option("head", scorer, "what scores polarity", "head|textblob")
+    stop_words: tuple[str, ...] = option(
+        (), words, "words to keep out of keywords and labels", "WORD,WORD"
+    )
+    model: Any = option(None, encoder, "a sentence-transformers model, by name or folder", "NAME")
+    fast: bool = option(False, switch, "use a small encoder")
+    device: str | None = option(None, text, "a torch device (default: a GPU if any)", "NAME")
+    precision: str = option(
+        "auto",
+        one_of("auto", "fp32", "fp16", "bf16", "int8"),
+        "the encoder's arithmetic (default: the fastest that suits the device)",
+        "auto|fp32|fp16|bf16|int8",
+    )
+    replace: bool = option(False, switch, "replace a run of other reviews in the output folder")
+    splitter: Any = option(None, stage("span_tokenize"), "splits texts into sentences")
+    umap: Any = option(None, stage("transform"), "reduces the vectors' dimensions")
+    hdbscan: Any = option(None, stage("fit"), "finds the subtopics")
+    vectorizer: Any = option(None, stage("get_feature_names_out"), "counts phrases")
+    ctfidf: Any = option(None, stage("transform"), "weighs phrases by topic")
+    keybert: Any = option(None, stage("extract_keywords"), "picks keywords by meaning")
