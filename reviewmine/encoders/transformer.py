@@ -1,0 +1,121 @@
+"""A sentence-transformers model, run by the fastest arithmetic that the machine has."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewmine.encoders.base import Vectors, unit
+from reviewmine.encoders.hub import full_name, load_model
+from reviewmine.errors import ModelError, SettingsError
+from reviewmine.progress import log
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+Forward = Callable[[list[str]], Vectors]
+
+# Tokens in a batch, padding included. On a CPU a small batch stays in the processor's cache.
+_CPU_TOKENS = 768
+_GPU_TOKENS = 16_384
+
+
+class TransformerEncoder:
+    """Embeds texts in batches of even length. The model is loaded when it is first needed."""
+
+    def __init__(
+        self,
+        name: str,
+        device: str | None = None,
+        precision: str = "auto",
+        announce: Callable[[str], None] = log.warning,
+    ) -> None:
+        self.name = full_name(name)
+        self.device = _usable_device(device)
+        self._may_decline = precision == "auto"
+        self.precision = _fastest_precision(self.device) if precision == "auto" else precision
+        self._announce = announce
+        if self.precision == "int8" and self.device != "cpu":
+            raise SettingsError("--precision int8 runs on the CPU only. Add --device cpu.")
+
+    def encode(self, texts: list[str]) -> Vectors:
+        """Return a vector for each text. One that overruns the window is the mean of its parts."""
+        lengths = np.array([len(ids) for ids in self._token_ids(texts)])
+        fits = lengths <= (self._model.max_seq_length or np.inf)
+        rows = {}
+        for batch in _batches(np.flatnonzero(fits), lengths, self.device):
+            rows.update(zip(batch, self._forward([texts[i] for i in batch]), strict=True))
+        for index in np.flatnonzero(~fits):
+            rows[index] = unit(self.encode(_halves(texts[index]))).mean(axis=0)
+        return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
+
+    def _token_ids(self, texts: list[str]) -> list[list[int]]:
+        tokenizer = self._model.tokenizer
+        if not callable(tokenizer):  # A static model has a bare tokenizer, and no window.
+            return [encoding.ids for encoding in tokenizer.encode_batch(texts)]
+        return tokenizer(texts, truncation=False, verbose=False)["input_ids"]
+
+    @cached_property
+    def _model(self) -> "SentenceTransformer":
+        return load_model(self.name, self._announce)
+
+    @cached_property
+    def _forward(self) -> Forward:
+        import torch
+
+        model = self._model
+        if self.precision == "int8":
+            from reviewmine.encoders.int8 import quantised
+
+            try:
+                return quantised(model, self._announce)
+            except ModelError as error:
+                if not self._may_decline:
+                    raise
+                self._announce(f"{error} Using fp32, which is slower.")
+                self.precision = "fp32"
+        types = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}
+        model.to(self.device, types[self.precision])
+        return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
+
+
+def _usable_device(asked: str | None) -> str:
+    import torch
+
+    best = torch.accelerator.current_accelerator(check_available=True)
+    offered = ["cpu", best.type] if best else ["cpu"]
+    if asked and asked.partition(":")[0] not in offered:
+        raise SettingsError(
+            f"torch offers no device {asked!r} here, only {' and '.join(offered)}. "
+            "Leave --device out, or install a GPU build of torch."
+        )
+    return asked or offered[-1]
+
+
+def _fastest_precision(device: str) -> str:
+    import torch
+
+    if device != "cpu":
+        return "fp16" if device.startswith("cuda") else "fp32"
+    has = torch.cpu.get_capabilities()
+    return "bf16" if has.get("avx512_bf16") or has.get("amx_bf16") else "int8"
+
+
+def _batches(
+    rows: NDArray[np.intp], lengths: NDArray[np.intp], device: str
+) -> Iterator[NDArray[np.intp]]:
+    budget = _CPU_TOKENS if device == "cpu" else _GPU_TOKENS
+    rows = rows[np.argsort(-lengths[rows], kind="stable")]
+    while len(rows):
+        size = max(1, budget // max(1, lengths[rows[0]]))
+        yield rows[:size]
+        rows = rows[size:]
+
+
+def _halves(text: str) -> list[str]:
+    middle = len(text) // 2
+    space = text.rfind(" ", middle // 2 + 1, middle + 1)
+    cut = middle if space < 0 else space
+    return [text[:cut], text[cut:]]
