@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -61,6 +62,17 @@ def day(value: Any) -> date:
         raise ValueError("a date such as 2026-03-31") from None
 
 
+def scale(value: Any) -> tuple[float, float]:
+    try:
+        ends = re.split(r"(?<=\d)\s*[-,]", value) if isinstance(value, str) else value
+        worst, best = map(float, ends)
+    except (TypeError, ValueError):
+        worst = best = 0
+    if not 0 < abs(best - worst) < math.inf:
+        raise ValueError("the worst and the best rating, such as 1-7")
+    return worst, best
+
+
 @dataclass(frozen=True)
 class ReadSettings:
     """How to read a table of reviews, and which of its rows to take."""
@@ -73,6 +85,9 @@ class ReadSettings:
     product_column: str | None = option(None, text, "the column that names the product", "NAME")
     user_column: str | None = option(None, text, "the column that names the reviewer", "NAME")
     item_column: str | None = option(None, text, "another name for --product-column", "NAME")
+    stars_scale: tuple[float, float] | None = option(
+        None, scale, "the worst and the best rating possible (default: recognised)", "1-7"
+    )
     encoding: str | None = option(None, text, "the text encoding, such as shift_jis", "NAME")
     day_first: bool = option(False, switch, "read 01/02/2026 as 1 February")
     month_first: bool = option(False, switch, "read 01/02/2026 as 2 January")

@@ -1,0 +1,51 @@
+"""The `convert` job: any export of reviews to a reviews.csv."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from reviewmine.errors import OutputError
+from reviewmine.files import writing
+from reviewmine.inputs import read_reviews, source_paths
+from reviewmine.progress import Progress
+from reviewmine.reviews import write_csv
+from reviewmine.settings import ReadSettings
+
+_OTHER_FORMATS = {".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv", ".gz", ".zip"}
+
+
+def convert(
+    source: Any,
+    out: str | PathLike[str] | None = None,
+    *,
+    config: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Return the reviews of `source` as one table, and write it to the CSV file `out` if given.
+
+    `source` is a path, a list of paths or a data frame. `settings` are those of `ReadSettings`,
+    and override the TOML file `config`. No model is loaded.
+    """
+    resolved = ReadSettings.resolve(config, **settings)
+    target = None if out is None else Path(out).expanduser()
+    if target:
+        _check_target(target, source_paths(source))
+    reviews = read_reviews(source, resolved)
+    progress = progress or Progress()
+    for note in reviews.notes:
+        progress.note(note)
+    if target:
+        write_csv(reviews.table, target)
+    return reviews.table
+
+
+def _check_target(out: Path, inputs: list[Path]) -> None:
+    with writing(out):
+        if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+            raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
+        is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
+    if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
+        raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")

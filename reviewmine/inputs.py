@@ -1,0 +1,152 @@
+"""From a table, a folder or a frame to reviews."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from reviewmine.errors import InputError
+from reviewmine.reviews import Reviews
+from reviewmine.reviews.frames import is_frame, read_frame
+from reviewmine.reviews.raw import NoReviews, RawTable
+from reviewmine.reviews.roles import recognise
+from reviewmine.reviews.sources import read_tables, table_files
+from reviewmine.reviews.table import combine, typed_reviews
+from reviewmine.settings import ReadSettings
+
+_STDIN = "-"
+
+
+def read_reviews(source: Any, settings: ReadSettings) -> Reviews:
+    """Read a path (`-` is standard input), a list of paths, or a pandas or Polars frame.
+
+    The table's index is a pandas frame's own, and otherwise each row's position in the input.
+    """
+    parts: list[tuple[str, Reviews]] = []
+    passed_over: list[str] = []
+    for tables in _inputs(source, settings.encoding):
+        found, others = _with_reviews(tables, settings)
+        parts += found
+        passed_over += others
+    notes = [
+        note if len(parts) + len(passed_over) == 1 else f"{name}: {note}"
+        for name, part in parts
+        for note in part.notes
+    ]
+    notes += [f"Passed over {name}, where no reviews were found." for name in passed_over]
+    reviews = combine([part for _, part in parts], notes, settings)
+    if isinstance(source, pd.DataFrame):
+        return replace(reviews, table=reviews.table.set_axis(source.index[reviews.table.index]))
+    return reviews
+
+
+def source_paths(source: Any) -> list[Path]:
+    """Return the resolved files that reading `source` would open."""
+    if is_frame(source):
+        return []
+    return [file.resolve() for files in _files(source) for file in files or []]
+
+
+def _with_reviews(
+    tables: Iterator[RawTable], settings: ReadSettings
+) -> tuple[list[tuple[str, Reviews]], list[str]]:
+    """Read the tables of one input, and name those, such as a sheet of notes, with no reviews."""
+    sure, unsure, faults = [], [], {}
+    for raw in tables:
+        try:
+            roles = recognise(raw, settings)
+        except NoReviews as fault:
+            faults[raw.name] = (len(raw.cells), fault)
+        else:
+            (sure if roles.is_sure else unsure).append(
+                (raw.name, typed_reviews(raw, roles, settings))
+            )
+    if not (sure or unsure):
+        raise max(faults.values(), key=lambda fault: fault[0], default=(0, _nothing()))[1]
+    return sure or unsure, [*faults, *(name for name, _ in unsure if sure)]
+
+
+def _nothing() -> InputError:
+    return InputError("The workbook has no visible sheet. Unhide the one that has the reviews.")
+
+
+def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable]]:
+    if is_frame(source):
+        yield iter([read_frame(source)])
+        return
+    for files in _files(source):
+        if files is None:
+            yield read_tables("standard input", sys.stdin.buffer.read(), encoding)
+        else:
+            yield (
+                table for file in files for table in read_tables(str(file), _read(file), encoding)
+            )
+
+
+def _files(source: Any) -> list[list[Path] | None]:
+    """List the files of each input, or None for standard input. No file is listed twice."""
+    paths = list(source) if isinstance(source, list | tuple) else [source]
+    if not paths or not all(isinstance(path, str | PathLike) and path != "" for path in paths):
+        raise InputError(
+            "The source must be a path, a list of paths, or a pandas or Polars data frame. "
+            'Put a list of texts in a frame first: pandas.DataFrame({"text": texts}).'
+        )
+    inputs: list[list[Path] | None] = []
+    seen: set[Path] = set()
+    for path in dict.fromkeys(paths):
+        if path == _STDIN:
+            inputs.append(None)
+            continue
+        try:
+            found = {file.resolve(): file for file in _expand(Path(path).expanduser())}
+        except (OSError, RuntimeError, ValueError) as error:
+            raise _unreadable(path, error) from error
+        if files := [file for resolved, file in found.items() if resolved not in seen]:
+            inputs.append(files)
+        seen.update(found)
+    return inputs
+
+
+def _expand(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if _is_output(path):
+        raise InputError(
+            f"{path} is an output folder of reviewmine. Name the files to read, "
+            f"such as {path / 'reviews.csv'}."
+        )
+    files: list[Path] = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [f for f in folders if f[0] != "." and not _is_output(Path(folder, f))]
+        files += [Path(folder, name).relative_to(path) for name in names]
+    if not (tables := table_files(files)):
+        raise InputError(f"{path} holds no table. Pass a CSV, JSON, Parquet or Excel file.")
+    return [path / table for table in tables]
+
+
+def _is_output(folder: Path) -> bool:
+    try:
+        if (folder / ".reviewmine").is_dir():
+            return True
+        run = json.loads((folder / "run.json").read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(run, dict) and "reviewmine" in run
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise _unreadable(file, error) from error
+
+
+def _unreadable(path: str | PathLike[str], error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or error
+    return InputError(f"Cannot read {path}: {cause}. Check the path, and that you may read it.")

@@ -1,0 +1,42 @@
+"""Which review a row is: its id, and whether an earlier row is the same review."""
+
+from collections import Counter
+from hashlib import blake2b
+
+import pandas as pd
+
+DUPLICATE = "duplicate"
+
+_LONGEST_COINCIDENCE = 50
+_MOST_EDITED = 0.1
+
+
+def names_one_review(ids: pd.Series, texts: pd.Series, edited: float = _MOST_EDITED) -> bool:
+    """Tell whether rows that share an id share their text, but for a share that were edited."""
+    filled = ids != ""
+    shared = filled & ids.duplicated(keep=False)
+    pairs = pd.DataFrame({"id": ids[shared], "text": texts[shared]}).drop_duplicates()
+    return pairs["id"].duplicated().sum() <= edited * filled.sum()
+
+
+def complete_ids(table: pd.DataFrame, users: pd.Series) -> pd.Series:
+    """Give each row that has no id one made from its content, and number the repeats."""
+    ids = table["review_id"]
+    rows = table.loc[ids == "", ["product", "variant", "stars", "date", "title", "text"]]
+    columns = [column.tolist() for _, column in rows.items()] + [users[ids == ""].tolist()]
+    seen: Counter[str] = Counter()
+    made = []
+    for row in zip(*columns, strict=True):
+        digest = "r" + blake2b("\0".join(map(str, row)).encode(), digest_size=8).hexdigest()
+        seen[digest] += 1
+        made.append(digest if seen[digest] == 1 else f"{digest}-{seen[digest]}")
+    return ids.mask(ids == "", pd.Series(made, index=rows.index, dtype="str"))
+
+
+def duplicates(table: pd.DataFrame) -> pd.Series:
+    """Mark the rows that repeat an earlier id, or its stars, date and long text."""
+    marked = table["skipped"] == DUPLICATE
+    rest = table[~marked] if marked.any() else table
+    long = rest["text"].str.len() > _LONGEST_COINCIDENCE
+    found = rest["review_id"].duplicated() | (long & rest.duplicated(["stars", "date", "text"]))
+    return found.reindex(table.index, fill_value=True)

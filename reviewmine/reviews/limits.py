@@ -1,0 +1,8 @@
+"""Bounds on the input, each well above real use. docs/inputs.md states them."""
+
+MAX_REVIEW_CHARS = 100_000
+MAX_CELL_CHARS = 10_000_000
+MAX_JSON_DEPTH = 50
+MAX_COLUMNS = 2_000
+MAX_UNPACKED_BYTES = 2**30
+MAX_ARCHIVE_DEPTH = 3

@@ -1,0 +1,171 @@
+"""Building the table of reviews from raw tables whose columns have their roles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reviewmine.errors import InputError
+from reviewmine.reviews.cleaning import clean
+from reviewmine.reviews.csv_file import unguard
+from reviewmine.reviews.dates import parse_dates
+from reviewmine.reviews.fields import linked_asin, read_helpful, read_verified
+from reviewmine.reviews.identity import DUPLICATE, complete_ids, duplicates, names_one_review
+from reviewmine.reviews.limits import MAX_REVIEW_CHARS
+from reviewmine.reviews.narrowing import narrow, sample
+from reviewmine.reviews.raw import RawTable
+from reviewmine.reviews.roles import Roles
+from reviewmine.reviews.stars import parse_stars
+from reviewmine.reviews.titles import minable_title
+from reviewmine.reviews.wording import counted, quoted
+from reviewmine.settings import ReadSettings
+
+COLUMNS = (
+    *("review_id", "product", "variant", "stars", "date", "title", "text"),
+    *("verified", "helpful", "weight", "skipped"),
+)
+_NO_ID = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "-")
+
+
+@dataclass(frozen=True)
+class Reviews:
+    """Reviews as reviews.csv holds them, with what the user should know of their reading."""
+
+    table: pd.DataFrame
+    """A row for each review, in the order of the input."""
+    columns: dict[str, str]
+    """The source's column for each role that was found. Joined columns read `a + b`."""
+    notes: list[str]
+    """Sentences for the user. The first says which columns were taken."""
+
+
+def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Reviews:
+    """Convert one table's cells. The result has a `user` column, and only the input's own ids."""
+    blank = pd.Series("", index=raw.cells.index, dtype="str")
+
+    def parts(role: str) -> list[pd.Series]:
+        columns = [raw.cells[name] for name in roles.columns.get(role, [])] or [blank]
+        return [unguard(column) for column in columns] if roles.is_own else columns
+
+    def cells(role: str) -> pd.Series:
+        return parts(role)[0]
+
+    stars, star_notes = parse_stars(cells("stars"), settings.stars_scale)
+    dates, date_notes = parse_dates(cells("date"), settings.day_first, settings.month_first)
+    skipped = unguard(raw.cells["skipped"]) if roles.is_own else blank
+    table = pd.DataFrame(
+        {
+            "review_id": cells("id").mask(cells("id").isin(_NO_ID), ""),
+            "product": _each(cells("product"), lambda cell: linked_asin(cell) or cell, "str"),
+            "variant": _joined(parts("variant"), ", "),
+            "stars": stars,
+            "date": dates,
+            "title": _cleaned(raw.name, cells("title")),
+            "text": _joined([_cleaned(raw.name, part) for part in parts("text")], "\n"),
+            "verified": _each(cells("verified"), read_verified, "boolean"),
+            "helpful": _each(cells("helpful"), read_helpful, "Int64"),
+            "weight": _weights(raw) if roles.is_own else 1.0,
+            "skipped": skipped.mask(blank.index.isin(raw.malformed), "malformed row"),
+            "user": cells("user"),
+        }
+    )
+    _check_length(raw.name, table["text"])
+    columns = {role: " + ".join(names) for role, names in roles.columns.items()}
+    taken = ", ".join(
+        f"{role} from {' and '.join(map(quoted, names))}"
+        for role, names in roles.columns.items()
+        if role != "user"
+    )
+    notes = [f"Took {taken}.", *raw.notes, *roles.notes, *star_notes, *date_notes]
+    return Reviews(table, columns, notes)
+
+
+def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) -> Reviews:
+    """Join typed tables, give every row an id, narrow them, and say why rows are skipped."""
+    table = pd.concat([part.table for part in parts], ignore_index=True)
+    notes = list(notes)
+    if _ids_collide(parts) or not names_one_review(table["review_id"], table["text"]):
+        table["review_id"] = pd.Series("", index=table.index, dtype="str")
+        notes.append("Different reviews share ids, so new ids were made from their contents.")
+    table["review_id"] = complete_ids(table, table.pop("user"))
+
+    narrowed, narrowing_notes = narrow(table, settings)
+    if len(narrowed) < len(table):  # The original of a copy may be gone.
+        narrowed = narrowed.assign(skipped=narrowed["skipped"].replace(DUPLICATE, ""))
+    table = narrowed.assign(skipped=_reasons(narrowed, settings.min_chars))
+    reasons = table["skipped"][table["skipped"] != ""].value_counts()
+    if len(reasons):
+        counts = ", ".join(f"{reason} ({count:,})" for reason, count in reasons.items())
+        notes.append(f"Skipped {reasons.sum():,} of {counted(len(table), 'row')}: {counts}.")
+    table, sample_notes = sample(table, settings)
+    columns = {role: name for part in reversed(parts) for role, name in part.columns.items()}
+    return Reviews(table, columns, [*notes, *narrowing_notes, *sample_notes])
+
+
+def _ids_collide(parts: Sequence[Reviews]) -> bool:
+    """Tell files that each number their rows from files that overlap, however small one is."""
+    if len(parts) == 1:
+        return False
+    rows = pd.concat(
+        [part.table[["review_id", "text"]].drop_duplicates("review_id") for part in parts]
+    )
+    rows = rows[rows["review_id"] != ""]
+    again = rows["review_id"].duplicated().sum()
+    return again > 2 and rows.duplicated().sum() < again / 2
+
+
+def _reasons(table: pd.DataFrame, min_chars: int) -> pd.Series:
+    reasons = table["skipped"].mask(duplicates(table), DUPLICATE)
+    titles = table["title"][table["text"] == ""]
+    silent = titles.index[[not minable_title(title, "") for title in titles.tolist()]]
+    reasons = reasons.mask((reasons == "") & table.index.isin(silent), "no text")
+    short = (reasons == "") & (table["text"].str.len() < min_chars)
+    return reasons.mask(short, f"shorter than {counted(min_chars, 'character')}")
+
+
+def _each(cells: pd.Series, read: Callable[[str], Any], dtype: str) -> pd.Series:
+    """Read each distinct cell once."""
+    codes, distinct = cells.factorize()
+    values = pd.array([read(cell) for cell in distinct.tolist()], dtype=dtype)
+    return pd.Series(values.take(codes), index=cells.index)
+
+
+def _cleaned(name: str, cells: pd.Series) -> pd.Series:
+    _check_length(name, cells)
+    return _each(cells, clean, "str")
+
+
+def _check_length(name: str, cells: pd.Series) -> None:
+    lengths = cells.str.len()
+    if lengths.max() > MAX_REVIEW_CHARS:
+        raise InputError(
+            f"Review {lengths.argmax() + 1:,} in {name} has {lengths.max():,} characters, and the "
+            f"limit is {MAX_REVIEW_CHARS:,}. Look there for an unclosed quote, or shorten it."
+        )
+
+
+def _joined(parts: list[pd.Series], separator: str) -> pd.Series:
+    if len(parts) == 1:
+        return parts[0]
+    rows = zip(*(part.tolist() for part in parts), strict=True)
+    return pd.Series([separator.join(filter(None, row)) for row in rows], dtype="str")
+
+
+def _weights(raw: RawTable) -> pd.Series:
+    cells = raw.cells["weight"]
+    weights = _each(cells, _weight, "float64")
+    if len(wrong := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        raise InputError(
+            f"Review {wrong[0] + 1:,} in {raw.name} has the weight {quoted(cells.iloc[wrong[0]])}. "
+            "Make it a number that is not negative, or leave it empty."
+        )
+    return weights
+
+
+def _weight(cell: str) -> float:
+    try:
+        return float(cell.replace(",", ".") or 1)
+    except ValueError:
+        return np.nan
