@@ -57,23 +57,24 @@ def _with_reviews(
     tables: Iterator[RawTable], settings: ReadSettings
 ) -> tuple[list[tuple[str, Reviews]], list[str]]:
     """Read the tables of one input, and name those, such as a sheet of notes, with no reviews."""
-    sure, unsure, faults = [], [], {}
+    found: list[tuple[str, Reviews]] = []
+    sure: list[tuple[str, Reviews]] = []
+    names: list[str] = []
+    faults: list[tuple[int, NoReviews]] = []
     for raw in tables:
+        names.append(raw.name)
         try:
             roles = recognise(raw, settings)
         except NoReviews as fault:
-            faults[raw.name] = (len(raw.cells), fault)
-        else:
-            (sure if roles.is_sure else unsure).append(
-                (raw.name, typed_reviews(raw, roles, settings))
-            )
-    if not (sure or unsure):
-        raise max(faults.values(), key=lambda fault: fault[0], default=(0, _nothing()))[1]
-    return sure or unsure, [*faults, *(name for name, _ in unsure if sure)]
-
-
-def _nothing() -> InputError:
-    return InputError("The workbook has no visible sheet. Unhide the one that has the reviews.")
+            faults.append((len(raw.cells), fault))
+            continue
+        found.append((raw.name, typed_reviews(raw, roles, settings)))
+        if roles.is_sure:
+            sure.append(found[-1])
+    if not found:
+        raise max(faults, key=lambda rows_and_fault: rows_and_fault[0])[1]
+    taken = dict(sure or found)
+    return sure or found, [name for name in names if name not in taken]
 
 
 def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable]]:

@@ -25,10 +25,16 @@ _BB_REST = re.compile(
 )
 _AMAZON_LINK = re.compile(r"\[\[(?:VIDEOID:\w*+|ASIN:\w++ ?([^\[\]]*+))\]\]")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z]\w{1,30};)")
-_BREAKS = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+# Each of the next two starts with one class of characters, which `re` scans for much faster.
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff](?:(?<=\x1b)\[[\d;]*m)?")
 # UTF-8's first and second byte of a character, as Windows-1252, Latin-1 or Mac Roman show them.
-_MOJIBAKE = re.compile("[Â-ð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]|[\x80-\x9f]|Ã |‚Ä|√[^\\d ]|\uf8ffü")
+_MOJIBAKE = re.compile(
+    r"[Â-ð\x80-\x9f‚√\uf8ff]"
+    r"(?:[\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]|(?<=[\x80-\x9f√\uf8ff])|(?<=Ã) |(?<=‚)Ä)"
+)
+# Accents, kana marks and Hangul vowels that are stored apart from their letter, as macOS does.
+_LOOSE_ACCENT = re.compile("[\u0300-\u036f\u3099\u309a\u1161-\u11c2]")
+_ACCENTED = re.compile(f".{_LOOSE_ACCENT.pattern}{{1,3}}")
 
 _LEADING = re.compile(
     r"(?:(?:[1-5][.,]0 (?:out of|von|sur|su|de) 5 (?:stars|Sternen|étoiles|stelle|estrellas)|"
@@ -71,10 +77,11 @@ def _mended(text: str) -> str:
             from ftfy import fix_encoding
 
             text = fix_encoding(text)
-        text = unicodedata.normalize("NFC", text)
-    if not text.isprintable():
-        text = _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    return text
+        if _LOOSE_ACCENT.search(text):
+            text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isprintable() else _CONTROLS.sub("", text)
 
 
 def _without_markup(text: str) -> str:
@@ -86,7 +93,7 @@ def _without_markup(text: str) -> str:
         if "[/" in text:  # With no closing tag, `work[s]` is an editor's bracket.
             text = _BB_REST.sub("", _BB_BLOCK.sub("\n", text))
     if text != marked and "\n" in text:
-        text = _BREAKS.sub("\n", text)
+        text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
     return _ENTITY.sub(_character, text) if "&" in text else text
 
 

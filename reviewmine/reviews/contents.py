@@ -16,6 +16,12 @@ _SAMPLE = 200
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _MISSING = re.compile(r"n/?a|nan|null|none|-|#n/a", re.I)
 _CODE = re.compile(r"https?://\S+|[\w.+-]+@[\w.-]+|(?=\D*\d)[!-~]+|[\d\s.,:/-]+")
+_REPLY = re.compile(
+    r"^dear \w|\bthank(s| you).{0,20} for (your|taking|sharing|the (review|feedback))|"
+    r"\bwe('re|’re| are) .{0,10}(sorry|glad)|sorry to hear|dank für (ihr|dein)|merci pour votre|"
+    r"gracias por [st]u|grazie per (la|il) [st]u",
+    re.I,
+)
 _STAR_WORDS = re.compile(r"star|stern|toile|stell|estrella|bubble|[星★⭐]", re.I)
 
 
@@ -58,10 +64,24 @@ class Column:
         return not self.mostly(_is_not_writing, 0.7)
 
     @cached_property
+    def is_numbers_or_links(self) -> bool:
+        return self.mostly(lambda cell: re.fullmatch(r"[\d.,]+|https?://\S+", cell), 0.9)
+
+    @cached_property
     def is_prose(self) -> bool:
         """Whether it holds writing that could be reviews, judged with no help from its name."""
         varied = self.variety > 0.5 or len(set(self.sample)) >= 5
-        return self.words >= 2.5 and varied and self.is_writing and not self.is_names
+        return (
+            self.words >= 2.5
+            and varied
+            and self.is_writing
+            and not (self.is_names or self.is_replies)
+        )
+
+    @cached_property
+    def is_replies(self) -> bool:
+        """Whether it reads like a seller's answers."""
+        return self.mostly(_REPLY.search)
 
     @cached_property
     def is_names(self) -> bool:
@@ -92,12 +112,14 @@ def _spells_stars(cell: str) -> bool:
 
 
 def _is_not_writing(cell: str) -> bool:
+    if "\n" in cell and all(map(_CODE.fullmatch, cell.split()[:10])):
+        return True
     if len(cell) > 80:
         return cell.startswith(("http", "{", "[{")) and " " not in cell[:40].replace(": ", "")
     return bool(
         _CODE.fullmatch(cell)
         or is_thumb(cell)
         or read_verified(cell) is not None
-        or is_date(cell)
+        or (cell.count(" ") < 4 and is_date(cell))
         or _spells_stars(cell)
     )

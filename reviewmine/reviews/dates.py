@@ -1,7 +1,6 @@
 """Dates, as ISO strings. Nothing is guessed: no year is supplied, and no order assumed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from reviewmine.errors import InputError
+from reviewmine.reviews.names import folded
 from reviewmine.reviews.wording import counted, quoted
 
 # English, German, French, Italian, Spanish, Portuguese and Dutch, without accents.
@@ -131,8 +131,7 @@ def _read(value: str) -> _Readings:
     if match := _ISO.match(value):
         day = _iso(*match.groups())
         return _Readings(day, day)
-    text = " ".join(unicodedata.normalize("NFKD", value[:200]).lower().split())
-    text = unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]", "", text))
+    text = " ".join(folded(value[:200]).split())
     if match := _NUMBER.fullmatch(text):
         day = _from_number(float(match[1].replace(",", ".")))
     elif match := _THREE_NUMBERS.search(text):

@@ -14,7 +14,7 @@ from reviewmine.reviews.grid import Row, is_value, named_header, read_grid
 from reviewmine.reviews.limits import MAX_CELL_CHARS, MAX_REVIEW_CHARS
 from reviewmine.reviews.raw import RawTable
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS = "\t;|,"  # In a tie the comma comes last, as prose and decimals have commas too.
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]+', re.I)
 _SAMPLE_CHARS = 300_000
 

@@ -13,7 +13,7 @@ from reviewmine.reviews.records import read_records
 
 def is_frame(source: Any) -> bool:
     """Tell whether `source` is a pandas frame, or any frame that Arrow can read."""
-    return hasattr(source, "columns") and hasattr(source, "__arrow_c_stream__")
+    return hasattr(source, "__arrow_c_stream__") and hasattr(source, "columns")
 
 
 def read_frame(frame: Any, name: str = "the data frame") -> RawTable:

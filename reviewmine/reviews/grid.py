@@ -66,13 +66,20 @@ def read_grid(name: str, rows: list[Row]) -> RawTable:
 
 def named_header(rows: Sequence[Row]) -> int | None:
     """Return the position of the early row that has the most known names of columns, if any."""
+    rows = rows[:100]
     usual = _usual_cells(rows)
     best, most = None, 0
     for position, row in enumerate(rows[:_HEADER_WITHIN]):
         cells = [cell.strip() for cell in row[:200] if cell.strip()]
         known = sum(any(is_named(role, cell) for cell in cells) for role in ROLES)
-        lone = known == 1 and (any(map(is_value, cells)) or position > _first_full_row(rows))
-        if known > most and len(cells) > min(usual, 200) / 2 and not lone:
+        if known <= most or len(cells) <= min(usual, 200) / 2:
+            continue
+        # A review may have a cell such as `Product` or `positive`, so few names are not proof.
+        if known == 1:
+            is_review = _is_data(row, rows[position:]) or position > _first_full_row(rows)
+        else:
+            is_review = any(map(is_value, cells)) and any(map(_is_sentence, cells))
+        if not is_review:
             best, most = position, known
     return best
 
@@ -80,6 +87,27 @@ def named_header(rows: Sequence[Row]) -> int | None:
 def is_value(cell: str) -> bool:
     """Tell whether a cell is a number, a rating or a date, as the name of a column is not."""
     return len(cell) < 80 and bool(_NUMBER.fullmatch(cell.strip()) or is_date(cell))
+
+
+def _is_data(row: Row, rows: Sequence[Row]) -> bool:
+    """Tell a review from a header: by its values or, in a table with none, by its wording."""
+    others = [other for other in rows[:50] if other != row]
+    if any(map(is_value, row)):
+        return True
+    return not _have_values(others) and any(
+        _is_sentence(cell)
+        or (len(row) > 1 and any(other[place : place + 1] == [cell] for other in others))
+        for place, cell in enumerate(row)
+        if cell.strip()
+    )
+
+
+def _is_sentence(cell: str) -> bool:
+    return cell.endswith((".", "!")) and cell.count(" ") > 2 and "?" not in cell
+
+
+def _have_values(rows: Sequence[Row]) -> bool:
+    return sum(any(map(is_value, row)) for row in rows) > len(rows) / 2
 
 
 def _filled(row: Row) -> int:
@@ -105,9 +133,9 @@ def _looks_like_header(row: Row, below: list[Row]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return True  # pandas numbers the columns that have no names.
-    if any(map(is_value, cells)):
+    if _is_data(row, below):
         return False
-    if sum(any(map(is_value, other)) for other in below) > len(below) / 2:
+    if _have_values(below):
         return True
     one_word_review = len(cells) == 1 and cells[0].isalpha() and not cells[0].islower()
     return not one_word_review and all(map(_NAME_OR_QUESTION.fullmatch, cells))

@@ -8,15 +8,15 @@ import pandas as pd
 DUPLICATE = "duplicate"
 
 _LONGEST_COINCIDENCE = 50
-_MOST_EDITED = 0.1
 
 
-def names_one_review(ids: pd.Series, texts: pd.Series, edited: float = _MOST_EDITED) -> bool:
-    """Tell whether rows that share an id share their text, but for a share that were edited."""
+def names_one_review(ids: pd.Series, texts: pd.Series, allow_edits: bool = True) -> bool:
+    """Tell whether rows that share an id share their text, but for a few that were edited."""
     filled = ids != ""
     shared = filled & ids.duplicated(keep=False)
     pairs = pd.DataFrame({"id": ids[shared], "text": texts[shared]}).drop_duplicates()
-    return pairs["id"].duplicated().sum() <= edited * filled.sum()
+    edits = max(filled.sum() / 10, min(2, filled.sum() / 3)) if allow_edits else 0
+    return pairs["id"].duplicated().sum() <= edits
 
 
 def complete_ids(table: pd.DataFrame, users: pd.Series) -> pd.Series:

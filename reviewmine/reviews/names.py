@@ -9,7 +9,8 @@ import unicodedata
 from functools import lru_cache
 
 # Levels of an API's answer that say nothing, as in `attributes.body` and `im:rating.label`.
-_WRAPPER = r"(?:data|attributes|node|fields|source|details|im|commentsusercomment|reviews?|my)"
+_WRAPPER = r"(?:data|attributes|node|fields|source|service|im|commentsusercomment|reviews?|my)"
+_LEAF = r"(?:label|value|number(?:int|long|double))"
 _REVIEW = r"(?:customer|user|product|verified|full|original|written|buyer|guest)?reviews?"
 _THING = (
     r"(?:product|item|business|app|package|place|hotel|listing|restaurant|book|movie|film|game|"
@@ -21,8 +22,10 @@ _BODY = r"(?:text|body|contents?|comments?|message)"
 _NAMES = {
     "text": [
         rf"{_REVIEW}(?:full)?(?:{_BODY}|description|desc|details?|txt)(?:text)?",
-        rf"{_REVIEW}|(?:full|original|comment|feedback|content|body)?{_BODY}|textoriginal|"
-        rf"(?:{_PERSON}s?)?(?:feedback|comments?)|verbatims?|testimonial|opinion(?:e|es)?|"
+        rf"{_REVIEW}|(?:full|original|text)?(?:text|body|contents?)(?:text|original)?",
+        # Beside one of the names above, a comment is more often the shop's than the customer's.
+        rf"(?:{_PERSON}s?)?(?:comments?|feedback|message){_BODY}?|verbatims?|testimonial|"
+        rf"(?:{_PERSON}|survey|openended|(?:free|open)?text)responses?|opinion(?:e|es)?|"
         r"kommentare?|rezension(?:stext)?|bewertung(?:stext)?|inhalt|commentaires?|avis|texte|"
         r"contenu|comentarios?|resenas?|texto|contenido|recension[ei]|testo|comment[oi]|"
         r"レビュー(?:本文|内容)?|本文|コメント|口コミ|评论(?:内容)?|отзыв",
@@ -42,12 +45,12 @@ _NAMES = {
     ],
     "date": [
         rf"{_REVIEW}(?:submit|creation|created|posted|published)?"
-        r"(?:date|time|timestamp|dateandtime|datetime|at)(?:utc)?|reviewed(?:at|on|date)|"
-        r"dateofreview|datereviewed",
+        r"(?:date|time|timestamp|dateandtime|datetime|at)(?:utc)?|"
+        r"reviewed(?:at|on|date)|dateofreview|datereviewed",
         r"date|datetime|datum|fecha|data|日付|投稿日時?|日期|дата|"
         r"(?:dates?|time|timestamp)?(?:created?|creation|publish(?:ed)?|publication|post(?:ed)?|"
         r"submit(?:ted)?|submission|written)(?:at|on)?(?:date|time|datetime)?(?:utc)?",
-        r"(?:unix)?(?:review)?time(?:stamp)?|at|when",
+        r"(?:unix)?(?:review)?time(?:stamp)?|at|when|(?:comment|recorded|end|completion)(?:date|time)",
         r"(?:last)?(?:updated?|modified)(?:at|date|time|seconds)?",
     ],
     "id": [
@@ -55,10 +58,10 @@ _NAMES = {
         r"id|uuid|guid|uniq(?:ue)?id|idoid",
     ],
     "product": [
-        rf"(?:product)?(?:parent)?asins?|{_THING}(?:id|asin|sku|handle|code|number)|sku|"
-        r"packagename|isbn|gmapid",
+        rf"parentasin|{_THING}id",
+        rf"asins?|{_THING}(?:asin|sku|handle|code|number|nummer)|sku|packagename|isbn|gmapid",
         rf"{_THING}(?:name|title|名)?|{_THING}info(?:name|title)|nomduproduit|model|"
-        r"(?:company|location|store|airline)(?:name)?",
+        r"(?:company|location|store|airline)name|company|airline|handle",
     ],
     "variant": [
         r"(?:product)?(?:variation|variante?)s?(?:name|title)?|formatstrip|configuration",
@@ -77,7 +80,7 @@ _NAMES = {
     ],
     "user": [
         rf"{_PERSON}(?:id|steamid)",
-        rf"{_PERSON}(?:(?:user|nick|display|full)?name)?|nickname|displayname|autor|auteur",
+        rf"{_PERSON}(?:(?:user|nick|display|full)?name)?|nickname|displayname|yourname|autor|auteur",
     ],
     # Sites that ask for praise and complaints apart. Such columns are joined into the text.
     "part": [
@@ -88,16 +91,18 @@ _NAMES = {
     ],
 }
 ROLES = tuple(_NAMES)
+BARE_TITLE = len(_NAMES["title"]) - 1
+"""The rank of `title` itself, which may as well be the product's."""
 
 _PATTERNS = {
-    role: [re.compile(rf"{_WRAPPER}{{0,3}}(?:{name})(?:label|value)?") for name in names]
+    role: [re.compile(rf"{_WRAPPER}{{0,3}}(?:{name}){_LEAF}?") for name in names]
     for role, names in _NAMES.items()
 }
 
 # A name that is not listed may still hint at a role, or rule it out whatever its column holds.
 _HINTS = {
-    "text": r"review|comment|feedback|text|opinion",
-    "stars": r"rating|stars?$|(?:review|nps|csat)score|rate(?:your|our|the|this|us)|"
+    "text": r"(?:review|comment|feedback|text|opinion)s?$",
+    "stars": r"rating|stars?$|(?:review|nps|csat)score|yourate|rate(?:your|our|the|this|us)|"
     r"howlikely|howsatisfied|satisfaction|^nps$|^csat$|^review$",
     "date": r"date|time|datum|fecha",
 }
@@ -106,7 +111,7 @@ _REPLY = (
     r"management|antwort|reponse|respuesta|risposta|返信"
 )
 _NOT = {
-    "text": rf"{_REPLY}|^{_THING}(?!review|feedback|comment)|descri|beschreibung|synopsis|about"
+    "text": rf"{_REPLY}|^{_THING}(?!review|feedback|comment)|descrip|beschreibung|synopsis|about"
     r"(?:this|me|$)|^(?:bio|plot|overview|specs?|details|keys|brand|publisher)$|features$|name$|"
     rf"^{_PERSON}s?$|title|headline|address|location|categor|url|email$|tags$",
     "stars": rf"{_REPLY}|av(?:era)?ge?|mean|total|count|num|weighted|predict|sentiment|helpful",
@@ -119,8 +124,15 @@ _NOT = {
 def squash(name: str) -> str:
     """Reduce a name to its letters and digits, leaving out a remark in brackets at its end."""
     bare = re.sub(r"(?<=\S)\s*\([^()]*\)$", "", name[:200].strip())
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", plain).casefold())
+    return re.sub(r"[\W_]", "", folded(bare))
+
+
+def folded(text: str) -> str:
+    """Return a text in lower case, without accents or full-width forms."""
+    if not text.isascii():
+        bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", bare)
+    return text.casefold()
 
 
 def rank(role: str, name: str) -> int | None:

@@ -22,7 +22,7 @@ def narrow(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, l
 
     if settings.product is not None:
         products = table["product"]
-        _require(products != "", "--product", "products", "Name it with --product-column.")
+        _require(products != "", "--product", "products", "Name it with --product-column")
         # Some exports list all of a product's ids in one cell.
         one_of = rf"(?:^|,){re.escape(settings.product.strip())}(?:,\S|$)"
         rows = products == settings.product
@@ -35,7 +35,7 @@ def narrow(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, l
     for option, day in (("--since", settings.since), ("--until", settings.until)):
         if day is not None:
             dates, dated = table["date"], table["date"] != ""
-            _require(dated, option, "dates", "Name it with --date-column.")
+            _require(dated, option, "dates", "Name it with --date-column")
             within = dates >= str(day) if option == "--since" else dates <= str(day)
             span = f"the dates run from {dates[dated].min()} to {dates.max()}"
             table = keep(dated & within, f"{option} {day}", span)
@@ -43,7 +43,7 @@ def narrow(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, l
                 notes.append(f"Among those were {counted((~dated).sum(), 'row')} with no date.")
     if settings.verified_only:
         verified = table["verified"]
-        _require(verified.notna(), "--verified-only", "verified purchases", "Call it `verified`.")
+        _require(verified.notna(), "--verified-only", "verified purchases", "Call it `verified`")
         table = keep(verified.fillna(False).astype(bool), "--verified-only", "none is verified")
     return table, notes
 
@@ -61,6 +61,6 @@ def sample(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, l
 def _require(filled: pd.Series, option: str, what: str, remedy: str) -> None:
     if not filled.any():
         raise InputError(
-            f"{option} needs a column of {what}, and none was found. {remedy[:-1]}, "
+            f"{option} needs a column of {what}, and none was found. {remedy}, "
             f"or leave out {option}."
         )

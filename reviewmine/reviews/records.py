@@ -29,7 +29,7 @@ def read_json(name: str, text: str) -> RawTable:
         if all(isinstance(row, list) and not _holds_records(row) for row in values):
             return read_grid(name, [list(map(cell_text, row)) for row in values])
         items = (item for value in values for item in (value if type(value) is list else [value]))
-        records = [i if isinstance(i, dict) else {"text": i} for i in items if i is not None]
+        records = [_as_record(item) for item in items if item is not None]
         return read_records(name, _innermost(records))
     except RecursionError:
         raise _too_deep(name) from None
@@ -37,7 +37,7 @@ def read_json(name: str, text: str) -> RawTable:
 
 def read_records(name: str, records: list[Record]) -> RawTable:
     """Make a column of every key that any of the records has."""
-    columns: dict[str, list[str]] = defaultdict(lambda: [""] * len(records))
+    columns: dict[str, dict[int, str]] = defaultdict(dict)
 
     def put(row: int, record: Record, prefix: str, depth: int) -> None:
         if depth > MAX_JSON_DEPTH:
@@ -60,7 +60,8 @@ def read_records(name: str, records: list[Record]) -> RawTable:
 
     for row, record in enumerate(records):
         put(row, record, "", 1)
-    return RawTable(name, string_frame(columns, columns.values()))
+    filled = ([cells.get(row, "") for row in range(len(records))] for cells in columns.values())
+    return RawTable(name, string_frame(columns, filled))
 
 
 def _values(name: str, text: str) -> Iterator[Any]:
@@ -103,6 +104,9 @@ def _unwrap(value: Any) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
     parts = list(value.values())
+    texts = value.get("reviews")
+    if isinstance(texts, list) and not all(isinstance(part, list) for part in parts):
+        return [value | {"reviews": [_as_record(text) for text in texts]}]
     if parts and all(isinstance(part, list) and not _holds_records(part) for part in parts):
         if len(set(map(len, parts))) == 1:
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
@@ -161,6 +165,10 @@ def _has_own_text(record: Record) -> bool:
         isinstance(value, str) and key != "message" and is_named("text", str(key))
         for key, value in record.items()
     )
+
+
+def _as_record(item: Any) -> Record:
+    return item if isinstance(item, dict) else {"text": item}
 
 
 def _holds_records(value: Any) -> bool:

@@ -11,17 +11,19 @@ from reviewmine.errors import InputError
 from reviewmine.reviews.contents import Column
 from reviewmine.reviews.fields import linked_asin, read_helpful, read_verified
 from reviewmine.reviews.identity import names_one_review
-from reviewmine.reviews.names import ROLES, hints_at, is_named, rank, rules_out, squash
+from reviewmine.reviews.names import BARE_TITLE, ROLES, hints_at, is_named, rank, rules_out, squash
 from reviewmine.reviews.raw import NoReviews, RawTable
 from reviewmine.reviews.stars import read_rating
 from reviewmine.reviews.titles import restates_stars
 from reviewmine.reviews.wording import listed, quoted
 from reviewmine.settings import ReadSettings
 
+_LONGEST_TITLES = 8  # In words, on average.
 _OWN_MARKS = {"review_id", "text", "weight", "skipped"}
 _OWN_ROLES = ("text", "title", "stars", "date", "product", "variant", "verified", "helpful")
 _PRODUCT_CODE = re.compile(r"B0[0-9A-Z]{8}|(?=0|\d{9}X)\d{9}[\dX]|97[89]\d{10}")
 _PERSON_CODE = re.compile(r"A(?=.*[G-Z])[0-9A-Z]{11,27}|[^@\s]+@[^@\s]+|7656119\d{10}")
+_OF_A_CATALOGUE = re.compile(r".*price|stock|brand|sku|categor(y|ies)")
 _OF_A_WORK = re.compile(r"isbn\d*|publisher|director|genres?")
 
 
@@ -53,12 +55,14 @@ def recognise(raw: RawTable, settings: ReadSettings) -> Roles:
     found = {role: _look_up(raw, role, name) for role, name in given.items() if name}
     if set(raw.cells) >= _OWN_MARKS:
         own = {role: [role] for role in _OWN_ROLES if role in raw.cells} | {"id": ["review_id"]}
-        return Roles(own | found, True, True, [])
+        return Roles(
+            {role: names for role, names in (own | found).items() if names}, True, True, []
+        )
     return _Recogniser(raw, found).roles()
 
 
 def _look_up(raw: RawTable, role: str, name: str) -> list[str]:
-    """Find a column by its name, however spelt, or its number. A text may be `a,b`."""
+    """Find a column by its name, however spelt, or its number. Also takes `a,b` and `none`."""
     names = list(raw.cells)
 
     def find(wanted: str) -> str | None:
@@ -71,6 +75,8 @@ def _look_up(raw: RawTable, role: str, name: str) -> list[str]:
     parts = [find(part.strip()) or "" for part in name.split(",")]
     if role == "text" and all(parts):
         return parts
+    if role != "text" and name.lower() == "none":
+        return []
     near = difflib.get_close_matches(name, names, n=1)
     raise NoReviews(
         f"There is no column {quoted(name)} in {raw.name} (--{role}-column). "
@@ -91,9 +97,9 @@ class _Recogniser:
 
     def roles(self) -> Roles:
         self._assign("user", lambda: self._named("user")[:1])
+        self._assign("product", lambda: self._named("product")[:1])
         self._assign("stars", self._stars)
         self._assign("date", self._date)
-        self._assign("product", self._named_product)
         self._assign("text", self._text)
         self._assign("title", self._title)
         self._assign("id", self._id)
@@ -105,7 +111,7 @@ class _Recogniser:
         text = self._found["text"][0]
         is_sure = bool(self._given or {"stars", "date"} & self._found.keys())
         is_sure |= is_named("text", text) or is_named("part", text)
-        columns = {role: self._found[role] for role in ROLES if role in self._found}
+        columns = {role: self._found[role] for role in ROLES if self._found.get(role)}
         return Roles(columns, False, is_sure, self._notes)
 
     def _assign(self, role: str, find: Callable[[], list[Column]]) -> None:
@@ -113,7 +119,7 @@ class _Recogniser:
             self._found[role] = [column.name for column in columns]
 
     def _taken(self, role: str) -> Column | None:
-        return self._all[self._found[role][0]] if role in self._found else None
+        return self._all[self._found[role][0]] if self._found.get(role) else None
 
     def _free(self) -> list[Column]:
         taken = {name for names in self._found.values() for name in names}
@@ -123,7 +129,9 @@ class _Recogniser:
         """The filled columns with one of the role's names: the best first, sparse ones last."""
         named = [c for c in self._free() if c.filled and is_named(role, c.name)]
         fullest = max((column.filled for column in named), default=0)
-        return sorted(named, key=lambda c: (c.filled < fullest / 2, rank(role, c.name), -c.filled))
+        return sorted(
+            named, key=lambda c: (c.filled < fullest / 2, rank(role, c.name), -c.filled, c.name)
+        )
 
     def _unlisted(self, role: str) -> list[Column]:
         """The filled columns whose names are of no known role and do not rule out this one."""
@@ -145,10 +153,11 @@ class _Recogniser:
         return columns if len(columns) == 1 else []
 
     def _stars(self) -> list[Column]:
+        # Beside a reviewer's rating there may be the product's average, or a count of votes.
         named = [column for column in self._named("stars") if column.is_ratings]
-        if named:
-            # Beside a reviewer's rating there may be the product's average, or a count of votes.
-            return [next((column for column in named if _is_in_steps(column)), named[0])]
+        own = [c for c in named if _is_in_steps(c)]
+        if own := own or [c for c in named if not self._follows_product(c)]:
+            return own[:1]
         others = self._unlisted("stars")
         hinted = [c for c in others if hints_at("stars", c.name) and _is_in_steps(c)]
         overall = [column for column in hinted if "overall" in squash(column.name)]
@@ -185,49 +194,57 @@ class _Recogniser:
             return not self._raw.has_header and column.mostly(lambda c: re.fullmatch(forms, c), 0.9)
         return column.words < 12
 
-    def _named_product(self) -> list[Column]:
-        return self._named("product")[:1]
-
     def _text(self) -> list[Column]:
-        named = [column for column in self._named("text") if column.is_writing]
         parts = [column for column in self._named("part") if column.is_writing]
-        parts.sort(key=lambda column: rank("part", column.name) or 0)
-        if named:
-            most = max(column.amount for column in named)
-            named = [column for column in named if column.amount >= most / 3]
-            best = [c for c in named if rank("text", c.name) == rank("text", named[0].name)]
-            return [max(best, key=lambda column: column.amount), *parts]
-        if parts:
-            return parts
-        if empty := [c for c in self._free() if not c.filled and is_named("text", c.name)]:
-            return self._described() or empty[:1]
-        return self._described() or [self._unnamed_text()]
+        if text := self._named_text() + parts:
+            return text
+        empty = [c for c in self._free() if not c.filled and is_named("text", c.name)]
+        return self._described() or empty[:1] or [self._unnamed_text()]
+
+    def _named_text(self) -> list[Column]:
+        named = [column for column in self._named("text") if column.is_writing]
+        if certain := [c for c in named if rank("text", c.name) == 0]:
+            return [max(certain, key=lambda column: column.amount)]
+        named = [column for column in named if not column.is_replies]
+        named = [column for column in named if not self._follows_product(column)] or named
+        # A far shorter column under as good a name is the title.
+        named = [c for c in named if c.amount >= max(other.amount for other in named) / 3]
+        best = [c for c in named if rank("text", c.name) == rank("text", named[0].name)]
+        return sorted(best, key=lambda column: -column.amount)[:1]
 
     def _described(self) -> list[Column]:
         """A `description` is a review only if it changes from one person's rating to the next."""
         stars = self._taken("stars")
-        if not (stars and _is_in_steps(stars)):
+        is_catalogue = self._has(_OF_A_CATALOGUE) and not {"date", "user"} & self._found.keys()
+        if is_catalogue or not (stars and _is_in_steps(stars)):
             return []
-        names = ("description", "desc", "summary")
         return [
             column
-            for name in names
+            for name in ("description", "desc", "summary")
             for column in self._free()
             if squash(column.name) == name and column.is_prose and not self._follows_product(column)
         ][:1]
 
+    def _has(self, name: re.Pattern[str]) -> bool:
+        return any(name.fullmatch(squash(other)) for other in self._all)
+
     def _unnamed_text(self) -> Column:
-        prose = [c for c in self._unlisted("text") if c.is_prose and not self._follows_product(c)]
+        others = [c for c in self._unlisted("text") if not self._follows_product(c)]
+        prose = [column for column in others if column.is_prose]
         if len(self._all) == 1:  # Such as `Response`, which could not be a reply to anything.
             prose = [c for c in self._free() if c.is_writing and c.sample]
-        hinted = [c for c in prose if hints_at("text", c.name) and not c.name.endswith("?")]
-        prose = sorted(hinted or prose, key=lambda column: -column.amount)
+        hinted = [c for c in others if hints_at("text", c.name) and c.is_writing]
+        hinted = [column for column in hinted if not column.is_replies]
+        if not prose or not any(column.name.endswith("?") for column in hinted):
+            prose = [column for column in hinted if column in prose or not prose] or prose
+        prose = sorted(prose, key=lambda column: -column.amount)
         # With no header, a far shorter second column is the title. With one, it is another answer.
-        rivals = [
-            c for c in prose[1:] if self._raw.has_header or c.words > min(12, prose[0].words / 1.5)
-        ]
+        rivals = [c for c in prose[1:] if self._raw.has_header or not _could_head(c, prose[0])]
         if prose and not rivals:
             return prose[0]
+        named = [column for column in self._named("text") if not column.is_numbers_or_links]
+        if not prose and named and not named[0].is_replies:
+            return named[0]
         if prose:
             raise InputError(
                 f"The reviews in {self._raw.name} could be in any of {listed(_names(prose), 8)}. "
@@ -239,40 +256,41 @@ class _Recogniser:
         )
 
     def _title(self) -> list[Column]:
+        text = self._all[self._found["text"][0]]
         if not self._raw.has_header:
-            text = self._all[self._found["text"][0]]
-            shorter = [c for c in self._free() if c.words < min(12, text.words) and c.is_writing]
+            prose = [c for c in self._free() if c.is_writing and c.words > 1.5 and c.variety > 0.5]
             return self._only(
-                "title",
-                [c for c in shorter if c.words > 1.5 and c.variety > 0.5 and not c.is_names],
+                "title", [c for c in prose if _could_head(c, text) and not c.is_names]
             )
-        return [c for c in self._named("title") if c.is_writing and not self._titles_product(c)][:1]
+        named = [c for c in self._named("title") if not c.is_numbers_or_links]
+        titles = [column for column in named if not self._titles_product(column)]
+        if named and not titles:
+            self._notes.append(
+                f"{quoted(named[0].name)} seems to name the product. "
+                "If it holds the reviews' titles, name it with --title-column."
+            )
+        short = [c for c in self._free() if squash(c.name) == "review" and c.is_writing]
+        return (titles or [column for column in short if _could_head(column, text)])[:1]
 
     def _titles_product(self, column: Column) -> bool:
         """A bare `title` that repeats is the product's, unless it is a word for the stars."""
-        if rank("title", column.name) != 2:
+        if rank("title", column.name) != BARE_TITLE or column.mostly(restates_stars, 0.2):
             return False
-        titles = column.cells[column.cells != ""]
-        if column.mostly(restates_stars, 0.2):
-            return False
-        if any(_OF_A_WORK.fullmatch(squash(name)) for name in self._all) and not self._taken(
-            "product"
-        ):
+        texts = self._raw.cells[self._found["text"][0]]
+        titles = column.cells[(column.cells != "") & ~texts.duplicated()]
+        product, stars = self._taken("product"), self._taken("stars")
+        if product and product.cells[titles.index].duplicated().sum() >= 2:
+            return _determines(product.cells, titles)
+        if self._has(_OF_A_WORK):
             return True
         if len(titles) < 3 or titles.nunique() > 0.7 * len(titles):
             return False
-        product, stars = self._taken("product"), self._taken("stars")
-        if product and product.cells.nunique() > 1:
-            return _determines(product.cells, titles)
-        if titles.nunique() == 1:
-            return True
-        if stars and _determines(titles, stars.cells):
+        if titles.nunique() > 1 and stars and _determines(titles, stars.cells):
             return False
-        in_runs = (titles == titles.shift()).mean() >= 0.5
-        return in_runs or titles.nunique() <= 0.3 * len(titles)
+        return (titles == titles.shift()).mean() >= 0.5 or titles.nunique() <= 0.3 * len(titles)
 
     def _follows_product(self, column: Column) -> bool:
-        """Tell a text that is the same for all of a product's reviews."""
+        """Tell a column that is the same for all of a product's reviews."""
         product = self._taken("product")
         if product and product.cells.nunique() <= len(product.cells) / 2:
             return _determines(product.cells, column.cells)
@@ -285,9 +303,13 @@ class _Recogniser:
             if rank("id", column.name) == 0:
                 if column.filled >= 0.1 and names_one_review(column.cells, texts):
                     return [column]
+                if column.filled >= 0.1:
+                    self._notes.append(
+                        f"Different reviews share their {quoted(column.name)}, so it was not used."
+                    )
             elif (
                 column.filled >= 0.5
-                and names_one_review(column.cells, texts, edited=0)
+                and names_one_review(column.cells, texts, allow_edits=False)
                 and not column.mostly(_PRODUCT_CODE.fullmatch)
                 and not column.mostly(_PERSON_CODE.fullmatch)
                 and not any(column.cells.equals(other.cells) for other in others)
@@ -315,7 +337,8 @@ class _Recogniser:
 
     def _helpful(self) -> list[Column]:
         named = self._named("helpful")
-        return [c for c in named if c.mostly(lambda cell: read_helpful(cell) is not None)][:1]
+        counts = [c for c in named if not c.mostly(lambda cell: re.fullmatch(r"0\.\d+", cell), 0.1)]
+        return [c for c in counts if c.mostly(lambda cell: read_helpful(cell) is not None)][:1]
 
     def _swap_summary(self) -> None:
         """Some exports call the title `Review` and the text `Summary`."""
@@ -330,6 +353,10 @@ class _Recogniser:
 
 def _names(columns: Iterable[Column]) -> list[str]:
     return [column.name for column in columns]
+
+
+def _could_head(title: Column, text: Column) -> bool:
+    return title.words <= min(_LONGEST_TITLES, text.words / 1.5)
 
 
 def _is_in_steps(column: Column) -> bool:

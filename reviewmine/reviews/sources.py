@@ -24,6 +24,7 @@ from reviewmine.reviews.workbooks import read_workbook
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TABLE_FILE = re.compile(
     r"\.(csv|tsv|tab|json|jsonl|ndjson|parquet|xlsx|xlsm|xlsb|xls|ods|zip)(\.(gz|bz2|xz))?$", re.I
 )
@@ -87,13 +88,13 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, list[str
             ) from None
         except UnicodeError as error:
             raise InputError(f"{name} is not in {encoding}: {error}. Check --encoding.") from None
-    # Left to choose among all encodings, the library garbles most Windows-1252 files.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
+    # Left to choose among all encodings, the library garbles most Windows-1252 files, and its own
+    # ranking now and then puts Windows-1252 above sound UTF-8.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
+    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
     if match is None or "\0" in str(match)[:4]:
         raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. "
+            f"{name} does not look like text in UTF-8, UTF-16 or Windows-1252. "
             "If it is a table, name its encoding, as in --encoding shift_jis."
         )
     note = "Read as Windows-1252. If letters look wrong, name the encoding with --encoding."
@@ -125,11 +126,10 @@ class _Unpacker:
             ) from error
 
     def _inflate(self, name: str, stream: IO[bytes]) -> bytes:
-        chunks = []
-        while chunk := stream.read(2**22):
-            self._spend(name, len(chunk))
-            chunks.append(chunk)
-        return b"".join(chunks)
+        # Seeking unpacks without keeping anything, so a file past the limit takes no memory.
+        self._spend(name, stream.seek(self._allowance + 1))
+        stream.seek(0)
+        return stream.read()
 
     def _members(self, name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -123,7 +123,7 @@ def _find_scale(column: str, values: np.ndarray, top: float) -> tuple[float, flo
             raise InputError(
                 f"The ratings in {column} run from {min(levels):g} to {max(levels):g}, which does "
                 "not show their scale. Name the worst and best possible, as in --stars-scale 1-7, "
-                "or another column with --stars-column."
+                "or another column, or none, with --stars-column."
             )
     if top == 5:  # Here a zero means that no rating was given.
         return (0.5 if 0.5 in levels else 1), 5

@@ -26,7 +26,8 @@ COLUMNS = (
     *("review_id", "product", "variant", "stars", "date", "title", "text"),
     *("verified", "helpful", "weight", "skipped"),
 )
-_NO_ID = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "-")
+# The last is what a spreadsheet leaves of a long number.
+_NO_ID = r"(?i:#?n/?a|nan|null|none|-)|\d[.,]\d+E\+\d\d"
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,15 @@ def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Review
     def cells(role: str) -> pd.Series:
         return parts(role)[0]
 
-    stars, star_notes = parse_stars(cells("stars"), settings.stars_scale)
-    dates, date_notes = parse_dates(cells("date"), settings.day_first, settings.month_first)
+    try:
+        stars, star_notes = parse_stars(cells("stars"), settings.stars_scale)
+        dates, date_notes = parse_dates(cells("date"), settings.day_first, settings.month_first)
+    except InputError as error:
+        raise InputError(f"{raw.name}: {error}") from None
     skipped = unguard(raw.cells["skipped"]) if roles.is_own else blank
     table = pd.DataFrame(
         {
-            "review_id": cells("id").mask(cells("id").isin(_NO_ID), ""),
+            "review_id": cells("id").mask(cells("id").str.fullmatch(_NO_ID), ""),
             "product": _each(cells("product"), lambda cell: linked_asin(cell) or cell, "str"),
             "variant": _joined(parts("variant"), ", "),
             "stars": stars,

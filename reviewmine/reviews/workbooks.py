@@ -13,14 +13,16 @@ def read_workbook(name: str, data: bytes) -> Iterator[RawTable]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [
             sheet.name
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
+        if not sheets:
+            yield read_grid(name, [])
         for sheet in sheets:
-            rows = book.get_sheet_by_name(sheet).to_python()
+            rows = (r for r in book.get_sheet_by_name(sheet).iter_rows() if r.count("") < len(r))
             label = f"{name} (sheet {sheet})" if len(sheets) > 1 else name
             yield read_grid(label, [list(map(cell_text, row)) for row in rows])
     except CalamineError as error:
