@@ -13,7 +13,7 @@ def read_workbook(name: str, data: bytes) -> Iterator[RawTable]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
             sheet.name
             for sheet in book.sheets_metadata
@@ -22,7 +22,8 @@ def read_workbook(name: str, data: bytes) -> Iterator[RawTable]:
         if not sheets:
             yield read_grid(name, [])
         for sheet in sheets:
-            rows = (r for r in book.get_sheet_by_name(sheet).iter_rows() if r.count("") < len(r))
+            cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
+            rows = (row for row in cells.iter_rows() if row.count("") < len(row))
             label = f"{name} (sheet {sheet})" if len(sheets) > 1 else name
             yield read_grid(label, [list(map(cell_text, row)) for row in rows])
     except CalamineError as error:
