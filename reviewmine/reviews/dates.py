@@ -36,6 +36,7 @@ _CLOCK = r"(?:\d\d:\d\d:\d\d (?:[a-z]+ |[-+]\d{4} )?)?"
 
 _ISO = re.compile(r"((?:19|20)\d\d)-(\d\d)-(\d\d)(?!\d)", re.ASCII)
 _NUMBER = re.compile(r"(?:/date\()?(\d+(?:[.,]\d+)?(?:e\+?\d\d?)?)(?:\)/)?", re.ASCII)
+_ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d\dE\+\d\d")  # Off by up to two months.
 _THREE_NUMBERS = re.compile(
     r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?((?:19|20)?\d\d)(?![\d/]|\.\d)", re.ASCII
 )
@@ -132,7 +133,9 @@ def _read(value: str) -> _Readings:
         day = _iso(*match.groups())
         return _Readings(day, day)
     text = " ".join(folded(value[:200]).split())
-    if match := _NUMBER.fullmatch(text):
+    if _ROUNDED_BY_SPREADSHEET.fullmatch(value):
+        day = ""
+    elif match := _NUMBER.fullmatch(text):
         day = _from_number(float(match[1].replace(",", ".")))
     elif match := _THREE_NUMBERS.search(text):
         first, _, second, year = match.groups()

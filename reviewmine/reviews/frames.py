@@ -47,7 +47,9 @@ def read_parquet(name: str, data: bytes) -> RawTable:
                 f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB. "
                 "Split it into smaller files."
             )
+        table = file.read()
+        table.validate(full=True)
         # Without pandas' metadata, a saved index is read as the column that it is.
-        return read_frame(file.read().replace_schema_metadata(), name)
-    except (pa.ArrowException, OSError) as error:
+        return read_frame(table.replace_schema_metadata(), name)
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"Cannot read {name} as Parquet: {error}. Export it again.") from error

@@ -24,7 +24,7 @@ CELLS = {
     "id": [f"R{number}" for number in range(6)],
     "product": ["111"] * 3 + ["222"] * 3,
     "user": ["Ann Lee", "Bo Ray", "Cy Old", "Di Fox", "Ed Hill", "Flo May"],
-    "helpful": ["0", "3", "1", "0", "12", "0"],
+    "helpful": ["0.0", "3", "1", "0.0", "12", "0"],
     "verified": ["Y", "N"] * 3,
     # What follows must be taken for none of the roles above.
     "-later": [f"2025-01-{day}" for day in range(11, 17)],

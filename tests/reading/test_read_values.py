@@ -145,7 +145,8 @@ def test_the_first_of_march(cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["2 weeks ago", "March 5", "5 March", "5 March 10:30", "4", "2024", "2024-02-30", "0"]
+    "cell",
+    ["2 weeks ago", "March 5", "5 March", "5 March 10:30", "4", "2024", "2024-02-30", "1.39E+09"],
 )
 def test_a_date_is_not_made_up(cell):
     values, notes = parse_dates(column([cell, ""]))
