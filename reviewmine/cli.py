@@ -27,7 +27,7 @@ def _add_options(
     command.add_argument("--config", metavar="FILE", help="a TOML file of settings")
     for setting in fields(settings):
         flag, about = "--" + setting.name.replace("_", "-"), setting.metadata
-        if about["check"] is switch:
+        if about["check"] is switch and not setting.default:
             command.add_argument(flag, action="store_true", default=None, help=about["help"])
         elif about["metavar"]:
             command.add_argument(flag, metavar=about["metavar"], help=about["help"])

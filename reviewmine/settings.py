@@ -160,17 +160,26 @@ def words(value: Any) -> tuple[str, ...]:
     return tuple(sorted({part.strip().lower() for part in parts} - {""}))
 
 
-def stage(method: str) -> Check:
-    """A stage is given as a table of parameters, or as an object with the stage's method."""
+STAGE_METHODS = {
+    "splitter": "span_tokenize",
+    "umap": "fit",
+    "hdbscan": "fit",
+    "vectorizer": "get_feature_names_out",
+    "ctfidf": "transform",
+    "keybert": "extract_keywords",
+}
+
+
+def stage(name: str, help: str) -> Any:
+    """Declare a stage, given as a table of parameters or as an object with the stage's method."""
+    method = STAGE_METHODS[name]
 
     def check(value: Any) -> Any:
-        if isinstance(value, str | type) or not (
-            isinstance(value, Mapping) or hasattr(value, method)
-        ):
+        if isinstance(value, type) or not (isinstance(value, Mapping) or hasattr(value, method)):
             raise ValueError(f"a table of parameters, or an object with a {method}() method")
         return value
 
-    return check
+    return option(None, check, help)
 
 
 def encoder(value: Any) -> Any:
@@ -209,9 +218,10 @@ class Settings(ReadSettings):
         "auto|fp32|fp16|bf16|int8",
     )
     replace: bool = option(False, switch, "replace a run of other reviews in the output folder")
-    splitter: Any = option(None, stage("span_tokenize"), "splits texts into sentences")
-    umap: Any = option(None, stage("transform"), "reduces the vectors' dimensions")
-    hdbscan: Any = option(None, stage("fit"), "finds the subtopics")
-    vectorizer: Any = option(None, stage("get_feature_names_out"), "counts phrases")
-    ctfidf: Any = option(None, stage("transform"), "weighs phrases by topic")
-    keybert: Any = option(None, stage("extract_keywords"), "picks keywords by meaning")
+    catalogue: bool = option(True, switch, "start from a catalogue of everyday aspects")
+    splitter: Any = stage("splitter", "splits texts into sentences")
+    umap: Any = stage("umap", "reduces the vectors' dimensions")
+    hdbscan: Any = stage("hdbscan", "finds the subtopics")
+    vectorizer: Any = stage("vectorizer", "counts phrases")
+    ctfidf: Any = stage("ctfidf", "weighs phrases by topic")
+    keybert: Any = stage("keybert", "picks keywords by meaning")

@@ -41,13 +41,16 @@ _BREAKS = re.compile(
     re.M | re.X,
 )
 
-# A contrast starts a clause; "nothing but" and "but also" are no contrast.
-_CONTRAST = re.compile(
+# A contrast starts a clause ("nothing but" is none), and so does "and" with a subject of its own.
+_CLAUSE = re.compile(
     r"""
       (?<=;)\s
     | (?<!\bnothing)(?<!\banything)(?<!\beverything)(?<!\ball)(?<!\bhelp)(?<!\bchoice)(?<!\blast)
       (?:\s|(?<=,))(?=(?:but(?!\ also)|although|whereas|aber|jedoch|allerdings|mais|pero)\b)
     | (?<=,)\s?(?=(?:however|though|yet|except|unfortunately|leider)\b,?\ \w)
+    | \s(?=(?:and|so)\ (?:i|it|its|they|we|you|he|she|the|this|my|there|that)\b)
+    | (?<=,)\s(?=(?:and|so|plus)\ )
+    | \s(?=[-–—]+\s)
     """,
     re.I | re.X,
 )
@@ -116,7 +119,7 @@ def _runs_on(text: str, following: int) -> bool:
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[Span]:
-    cuts = [match.start() for match in _CONTRAST.finditer(text, start, end)]
+    cuts = [match.start() for match in _CLAUSE.finditer(text, start, end)]
     if concession := _CONCESSION.match(text, start, end):
         cuts = sorted([*cuts, concession.end()])
     for cut in cuts:

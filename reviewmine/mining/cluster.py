@@ -1,0 +1,110 @@
+"""BERTopic on our vectors: UMAP, HDBSCAN and c-TF-IDF."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+
+from reviewmine.encoders import Vectors
+from reviewmine.mining.lens import neighbours
+from reviewmine.mining.stages import blaming, build
+from reviewmine.mining.topic_model import Rows
+from reviewmine.mining.words import Vocabulary
+from reviewmine.settings import Settings
+
+with warnings.catch_warnings():  # Importing BERTopic silences warnings for the whole process.
+    from bertopic import BERTopic
+    from bertopic.vectorizers import ClassTfidfTransformer
+    from hdbscan import HDBSCAN
+    from umap import UMAP
+
+_CANDIDATES = 16
+
+
+class PhraseCounter(CountVectorizer):
+    """Counts the phrases of a `Vocabulary`, which never reach across a stop word or a mark."""
+
+    content: Vocabulary
+
+    def build_analyzer(self) -> Callable[[str], list[str]]:
+        shortest, longest = self.ngram_range
+        ignored = self.get_stop_words() or frozenset()
+        return lambda text: [
+            phrase
+            for phrase in self.content.phrases(text, longest)
+            if len(words := phrase.split()) >= shortest and ignored.isdisjoint(words)
+        ]
+
+
+class Clustering:
+    """One BERTopic model over distinct sentences. Making it checks the stages' settings."""
+
+    def __init__(self, texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> None:
+        count = len(texts)
+        smallest = int(np.clip(round(count**0.5 / 7), 3, 20))
+        self._settings = settings
+        # BERTopic joins a topic's sentences into one text; the mark keeps phrases within each.
+        self._documents = [f"{text} ." for text in texts]
+        self._umap = build(
+            settings,
+            "umap",
+            UMAP,
+            n_neighbors=int(np.clip(count // 8, 3, 15)),
+            n_components=min(10, count - 2),
+            min_dist=0.0,
+            metric="cosine",
+            n_epochs=200,
+            init="pca",
+            random_state=settings.seed,
+            compatibility_layout=True,  # The newer layout takes most of a minute to compile.
+        )
+        clusterer = build(
+            settings,
+            "hdbscan",
+            HDBSCAN,
+            min_cluster_size=smallest,
+            min_samples=max(2, smallest // 2),
+            cluster_selection_method="leaf",
+            core_dist_n_jobs=1,
+        )
+        self._words = {
+            "vectorizer_model": _counter(texts, vocabulary, settings),
+            "ctfidf_model": build(settings, "ctfidf", ClassTfidfTransformer),
+            "top_n_words": _CANDIDATES,
+        }
+        # Any language but "english" stops BERTopic from deleting non-ASCII letters.
+        self._model = BERTopic(
+            language="multilingual", umap_model=self._umap, hdbscan_model=clusterer, **self._words
+        )
+
+    def leaves(self, subjects: Vectors) -> Rows:
+        """Return each sentence's cluster, or -1."""
+        umap = self._umap
+        with blaming(self._settings, "umap", "hdbscan", "vectorizer", "ctfidf"):
+            if umap is not self._settings.umap and isinstance(umap, UMAP):
+                umap.n_neighbors = min(umap.n_neighbors, len(subjects) - 1)
+                if umap.metric == "cosine":  # Exact, and quicker than compiling UMAP's search.
+                    umap.precomputed_knn = neighbours(subjects, umap.n_neighbors)
+            return np.array(self._model.fit_transform(self._documents, subjects)[0])
+
+    def top_phrases(self, groups: Rows, count: int) -> list[list[str]]:
+        """Return the best phrases by c-TF-IDF of groups 0 to `count`; -1 is in no group."""
+        with blaming(self._settings, "vectorizer", "ctfidf"):
+            self._model.topics_ = groups.tolist()
+            self._model.update_topics(self._documents, **self._words)
+        found = self._model.topic_representations_
+        return [[phrase for phrase, _ in found.get(k, []) if phrase] for k in range(count)]
+
+
+def _counter(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> Any:
+    """Fix the vocabulary on sentences. BERTopic would apply `min_df` to whole topics."""
+    counter = build(
+        settings, "vectorizer", PhraseCounter, ngram_range=(1, 3), min_df=1 + (len(texts) > 300)
+    )
+    if isinstance(counter, PhraseCounter):
+        counter.content = vocabulary
+        with blaming(settings, "vectorizer"):
+            counter.set_params(vocabulary=counter.fit(texts).vocabulary_, min_df=1, max_df=1.0)
+    return counter

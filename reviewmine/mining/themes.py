@@ -1,0 +1,206 @@
+"""From HDBSCAN's leaves and the catalogue of everyday aspects to a list that a person would make.
+
+A leaf that the catalogue does not explain, and whose sentences share a word, starts a theme of
+its own. The other sentences start under their likeliest aspect. Themes are then merged,
+dissolved or split until there are as many as wanted.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from reviewmine.encoders import Vectors, unit
+from reviewmine.mining.heads import GENERAL, PARTICULAR
+from reviewmine.mining.lens import neighbours
+from reviewmine.mining.topic_model import Rows, specificity
+
+FEWEST, MOST = 8, 25
+
+# Shares and probabilities.
+_GENERAL_LEAF = 0.45  # A leaf this likely to hold verdicts and asides starts no theme,
+_KNOWN_LEAF = 0.55  # nor does one this likely to be an aspect in the catalogue.
+_SHARED_WORD = 0.35  # A theme of its own has a word that this many of its sentences use.
+_SMALLEST = 0.008  # A smaller theme is dissolved,
+_ENOUGH = 20  # unless it has this many sentences.
+_GIANT = 0.5  # A larger one is split.
+
+# Cosines.
+_EXPLAINED = 0.4  # Between a leaf or theme and an aspect that it is an instance of.
+_SAME_THEME = 0.3  # Mean between the leaves of one theme.
+_SAME_TOPIC = 0.5  # Between themes that are merged.
+_REHOME = 0.25  # Between a dissolved theme's sentence and the theme that takes it.
+_DISTINCT = 0.4  # At most, between the rest of a theme and a leaf split off it unasked.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of each distinct sentence."""
+
+    subjects: Vectors
+    leaf: Rows
+    kinds: Vectors
+    """Probabilities over the columns of `Heads.kinds`."""
+    judged: Vectors
+    """The subjects in the space of `anchors`."""
+    anchors: Vectors
+    worded: NDArray[np.bool_]
+    words: list[frozenset[str]]
+    """The stems of each sentence's content words."""
+
+    def centre(self, rows: Rows) -> Vectors:
+        return unit(self.subjects[rows].sum(axis=0))
+
+    def fit(self, rows: Rows) -> Vectors:
+        """The cosine of a group of sentences to each aspect."""
+        return self.anchors @ unit(self.judged[rows].sum(axis=0))
+
+    def leaves(self) -> list[Rows]:
+        """The leaves that are about something, rather than verdicts, asides or foreign text."""
+        every = [np.flatnonzero(self.leaf == k) for k in range(self.leaf.max() + 1)]
+        return [
+            rows[self.worded[rows]]
+            for rows in every
+            if self.worded[rows].mean() >= 0.7
+            and (
+                self.kinds[rows, GENERAL:].sum(axis=1).mean() < _GENERAL_LEAF
+                or self.shared_word(rows) >= 0.6 > self.kinds[rows, GENERAL].mean() * 2
+            )
+        ]
+
+    def shared_word(self, rows: Rows) -> float:
+        """The share of the sentences that use their commonest content word."""
+        counts = Counter(word for row in rows for word in self.words[row])
+        most = max(counts.values(), default=0)
+        return most / len(rows) if most >= 3 else 0.0
+
+
+@dataclass
+class Theme:
+    """The sentences that a topic starts from, and its aspect if the catalogue has it."""
+
+    rows: Rows
+    aspect: int | None = None
+
+
+def find_themes(evidence: Evidence, wanted: int | str | None) -> list[Theme]:
+    """Return `wanted` themes if the sentences allow, HDBSCAN's own for "all", or a fit number."""
+    if wanted == "all":
+        return [Theme(rows) for rows in evidence.leaves()]
+    own = _own_themes(evidence)
+    themes = _merged(own + _catalogue_themes(evidence, own), evidence)
+    most = wanted if isinstance(wanted, int) else MOST
+    themes = _thinned(themes, evidence, most)
+    if isinstance(wanted, int):
+        while len(themes) < wanted and _split(themes, themes, evidence, 1.0):
+            pass
+        return themes
+    while 0 < len(themes) < MOST:
+        sizes = np.array([len(theme.rows) for theme in themes])
+        giant = [themes[sizes.argmax()]] if sizes.max() > _GIANT * sizes.sum() else []
+        few = themes if len(themes) < FEWEST else []
+        if not (_split(giant, themes, evidence, 1.0) or _split(few, themes, evidence, _DISTINCT)):
+            break
+    return themes
+
+
+def _own_themes(evidence: Evidence) -> list[Theme]:
+    leaves = [
+        rows
+        for rows in evidence.leaves()
+        if evidence.fit(rows).max(initial=0) < _EXPLAINED
+        and evidence.kinds[rows, :PARTICULAR].mean(axis=0).max(initial=0) < _KNOWN_LEAF
+        and evidence.shared_word(rows) >= _SHARED_WORD
+    ]
+    if len(leaves) < 2:
+        return [Theme(rows) for rows in leaves]
+    tree = linkage([evidence.centre(rows) for rows in leaves], "average", "cosine")
+    groups = fcluster(tree, 1 - _SAME_THEME, "distance")
+    return [
+        Theme(np.concatenate([leaves[i] for i in np.flatnonzero(groups == group)]))
+        for group in np.unique(groups)
+    ]
+
+
+def _catalogue_themes(evidence: Evidence, own: list[Theme]) -> list[Theme]:
+    if not len(evidence.anchors):
+        return []
+    near = neighbours(evidence.subjects, int(np.clip(len(evidence.leaf) // 40, 3, 11)))[0][:, 1:]
+    kinds = (evidence.kinds + evidence.kinds[near].mean(axis=1)) / 2
+    free = evidence.worded & (specificity(kinds) > 0.4)
+    for theme in own:
+        free[theme.rows] = False
+    # An aspect that is common in this file is likelier than the catalogue alone would say.
+    aspects = kinds[:, :PARTICULAR]
+    common = np.bincount(aspects[free].argmax(axis=1), minlength=aspects.shape[1])
+    aspect = np.where(free, (aspects * np.sqrt(common)).argmax(axis=1), -1)
+    themes = []
+    for k in np.unique(aspect[free]):
+        rows = np.flatnonzero(aspect == k)
+        if evidence.fit(rows)[k] >= _EXPLAINED:
+            themes.append(Theme(rows, int(k)))
+        elif evidence.shared_word(rows) >= _SHARED_WORD:
+            themes.append(Theme(rows))
+    return [theme for theme in themes if len(theme.rows) >= 2]
+
+
+def _centres(themes: list[Theme], evidence: Evidence) -> Vectors:
+    return np.array([evidence.centre(theme.rows) for theme in themes])
+
+
+def _merged(themes: list[Theme], evidence: Evidence) -> list[Theme]:
+    themes = sorted(themes, key=lambda theme: -len(theme.rows))
+    centres = _centres(themes, evidence)
+    while len(themes) > 1:
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < _SAME_TOPIC:
+            break
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        larger = max(themes[first], themes[second], key=lambda theme: len(theme.rows))
+        themes[first] = Theme(np.r_[themes[first].rows, themes.pop(second).rows], larger.aspect)
+        centres = np.delete(centres, second, axis=0)
+        centres[first] = evidence.centre(themes[first].rows)
+    return themes
+
+
+def _thinned(themes: list[Theme], evidence: Evidence, most: int) -> list[Theme]:
+    """Dissolve the themes that are too small, then those whose loss costs least."""
+    smallest = np.clip(_SMALLEST * evidence.worded.sum(), 3, _ENOUGH)
+    while len(themes) > 1:
+        sizes = np.array([len(theme.rows) for theme in themes])
+        sums = np.array([evidence.subjects[theme.rows].sum(axis=0) for theme in themes])
+        if sizes.min() < smallest:
+            gone = sizes.argmin()
+        elif len(themes) > most:
+            # The sum of its sentences' cosines, to itself and to the theme next best for them.
+            cosines = sums @ unit(sums).T
+            gone = (cosines.diagonal() - (cosines - np.diag(cosines.diagonal())).max(1)).argmin()
+        else:
+            break
+        rows = themes.pop(gone).rows
+        cosines = evidence.subjects[rows] @ unit(np.delete(sums, gone, axis=0)).T
+        home = np.where(cosines.max(axis=1) >= _REHOME, cosines.argmax(axis=1), -1)
+        for k, theme in enumerate(themes):
+            theme.rows = np.r_[theme.rows, rows[home == k]]
+    return themes
+
+
+def _split(among: list[Theme], themes: list[Theme], evidence: Evidence, limit: float) -> bool:
+    """Add to `themes` the leaf that stands out most from its theme, if its cosine is in `limit`."""
+    best: tuple[float, Theme, NDArray[np.bool_]] | None = None
+    for theme in among:
+        leaf = evidence.leaf[theme.rows]
+        for k in np.unique(leaf[leaf >= 0]):
+            part = leaf == k
+            if 3 <= part.sum() <= len(part) - 3:
+                cosine = evidence.centre(theme.rows[part]) @ evidence.centre(theme.rows[~part])
+                gain = float((1 - cosine) * min(part.sum(), (~part).sum()))
+                if cosine <= limit and (best is None or gain > best[0]):
+                    best = gain, theme, part
+    if best:
+        _, theme, part = best
+        themes.append(Theme(theme.rows[part]))
+        theme.rows = theme.rows[~part]
+    return best is not None

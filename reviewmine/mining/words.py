@@ -1,0 +1,90 @@
+"""Which words of a sentence say what it is about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from nltk.stem.snowball import SnowballStemmer
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(
+    rf"[\u30a1-\u30ff]+|[\u3400-\u9fff]{{1,4}}|[^\W_{_UNSPACED}]+(?:['’-][^\W_{_UNSPACED}]+)*|\S"
+)
+_THIS = re.compile(
+    r"(?<!\bat )\b(?:this|these|diese[mnrs]?|cet?|cette|ces|est[ae]|quest[aoe]) (\w+)", re.I
+)
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z]\w+")
+_stem = lru_cache(maxsize=1 << 16)(SnowballStemmer("english").stem)
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """Return one of the lists in `wordlists/`."""
+    lines = (files(__package__) / "wordlists" / f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if line[:1] != "#" for word in line.split())
+
+
+def tokens(text: str) -> list[str]:
+    """Return the words and marks of a text, in lower case."""
+    return _TOKEN.findall(text.lower().replace("’", "'"))
+
+
+@lru_cache(maxsize=1 << 16)
+def stems(phrase: str) -> frozenset[str]:
+    """Return what "Wi-Fi connections" and "wifi connection" have in common."""
+    return frozenset(_stem(word.replace("-", "")) for word in phrase.lower().split())
+
+
+class Vocabulary:
+    """Tells content words from stop words, bare verdicts and the names of the product."""
+
+    def __init__(self, language: str, names: Iterable[str] = (), ignored: Iterable[str] = ()):
+        self.names = frozenset(names)
+        self._never = word_list("stop-en") | word_list(f"stop-{language}") | set(ignored)
+        self._verdicts = word_list("verdicts")
+
+    def is_content(self, word: str) -> bool:
+        """Whether a word could say which part or quality of the product is meant."""
+        return self._is_usable(word) and word not in self.names
+
+    def content(self, text: str) -> list[str]:
+        """Return a text's content words."""
+        return [word for word in tokens(text) if self.is_content(word)]
+
+    def phrases(self, text: str, longest: int = 3) -> Iterator[str]:
+        """Yield each run of words that has a content word and no stop word, verdict or mark."""
+        run: list[str] = []
+        for word in tokens(text):
+            run = [*run, word][-longest:] if self._is_usable(word) else []
+            for start in range(len(run)):
+                if not self.names.issuperset(run[start:]):
+                    yield " ".join(run[start:])
+
+    def _is_usable(self, word: str) -> bool:
+        bare = word.removesuffix("'s").replace("'", "")
+        return (
+            1 < len(word) <= 30
+            and not word.replace("-", "").isdigit()
+            and self._never.isdisjoint((word, bare))
+            and bare not in self._verdicts
+        )
+
+
+def product_names(texts: Sequence[str], language: str, aspects: Set[str]) -> list[str]:
+    """Find what reviewers call the product: "this printer", or a much-used name such as "HP".
+
+    Words that name everyday `aspects` ("this price", "Bluetooth") are not taken.
+    """
+    vocabulary = Vocabulary(language, ignored=aspects)
+    used = Counter(word for text in texts for word in set(vocabulary.content(text)))
+    pointed = Counter(word.lower() for text in texts for word in _THIS.findall(text))
+    names = {w for w, n in pointed.items() if used[w] and n >= max(3, 0.08 * used[w])}
+    names = {word for word in names if used[word] >= 0.005 * len(texts)}
+    if language != "de":  # German capitalises every noun.
+        proper = Counter(w.lower() for text in texts for w in set(_CAPITALISED.findall(text)))
+        common = max(30, 0.03 * len(texts))
+        names |= {w for w, n in proper.items() if used[w] >= common and n >= 0.4 * used[w]}
+    forms = {form for name in names for form in (name + "s", name + "'s", name.removesuffix("s"))}
+    return sorted(names | (forms & used.keys()))
