@@ -7,11 +7,19 @@ from reviewmine.errors import ReviewmineError
 
 if TYPE_CHECKING:
     from reviewmine.conversion import convert
+    from reviewmine.pipeline.analysis import analyze
+    from reviewmine.pipeline.result import Result, load, relabel
 
 __version__ = "0.1.0"
-__all__ = ["ReviewmineError", "convert"]
+__all__ = ["Result", "ReviewmineError", "analyze", "convert", "load", "relabel"]
 
-_HOMES = {"convert": "conversion"}
+_HOMES = {
+    "Result": "pipeline.result",
+    "analyze": "pipeline.analysis",
+    "convert": "conversion",
+    "load": "pipeline.result",
+    "relabel": "pipeline.result",
+}
 
 
 def __getattr__(name: str) -> Any:

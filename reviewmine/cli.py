@@ -8,8 +8,20 @@ from typing import Any
 
 import reviewmine
 from reviewmine.errors import ReviewmineError
-from reviewmine.settings import ReadSettings, switch
-from reviewmine.terminal import TerminalProgress, plain
+from reviewmine.settings import ReadSettings, Settings, switch
+from reviewmine.terminal import TerminalProgress, plain, show_explanation, show_result
+
+
+def _analyze(inputs: list[str], out: str, **settings: Any) -> None:
+    show_result(reviewmine.analyze(inputs, out, progress=TerminalProgress(), **settings))
+
+
+def _relabel(folder: str) -> None:
+    show_result(reviewmine.relabel(folder, progress=TerminalProgress()))
+
+
+def _explain(folder: str, text: str, out: str | None) -> None:
+    show_explanation(reviewmine.load(folder).explain(text, figure=out))
 
 
 def _convert(inputs: list[str], out: str, **settings: Any) -> None:
@@ -37,6 +49,32 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="reviewmine", description=reviewmine.__doc__)
     parser.add_argument("--version", action="version", version=reviewmine.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    analyze = commands.add_parser(
+        "analyze",
+        help="find a product's strengths and weaknesses in its reviews",
+        epilog="Example: reviewmine analyze reviews.csv -o out",
+    )
+    _add_options(analyze, Settings, "DIR", "the folder for the report and the tables")
+    analyze.set_defaults(run=_analyze)
+
+    relabel = commands.add_parser(
+        "relabel",
+        help="apply your edits in DIR/topics.toml, and rewrite every output",
+        epilog="Example: reviewmine relabel out",
+    )
+    relabel.add_argument("folder", metavar="DIR", help="a folder that analyze wrote")
+    relabel.set_defaults(run=_relabel)
+
+    explain = commands.add_parser(
+        "explain",
+        help="show a text's topic probabilities, and each word's part in them",
+        epilog='Example: reviewmine explain out "The tank leaks overnight"',
+    )
+    explain.add_argument("folder", metavar="DIR", help="a folder that analyze wrote")
+    explain.add_argument("text", metavar="TEXT", help="a sentence or a short review")
+    explain.add_argument("-o", "--out", metavar="FILE", help="also draw it, as .png or .svg")
+    explain.set_defaults(run=_explain)
 
     convert = commands.add_parser(
         "convert",

@@ -19,3 +19,7 @@ class OutputError(ReviewmineError):
 
 class ModelError(ReviewmineError):
     """A model cannot be downloaded, converted or loaded."""
+
+
+class LabelsError(ReviewmineError):
+    """A `topics.toml` holds a mistake."""

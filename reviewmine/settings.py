@@ -115,14 +115,19 @@ class ReadSettings:
     @classmethod
     def resolve(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
         """Return the defaults, overridden by the TOML file `config`, overridden by `given`."""
-        values = _read_config(Path(config)) if config else {}
+        return cls(**cls.gather(config, **given))
+
+    @classmethod
+    def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Any]:
+        """Return just the settings that `config` or `given` name."""
+        values = _read_config(Path(config).expanduser()) if config else {}
         values |= {name: value for name, value in given.items() if value is not None}
         known = [setting.name for setting in fields(cls)]
         for name in sorted(values.keys() - known):
             near = difflib.get_close_matches(name, known, n=1)
             remedy = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
             raise SettingsError(f"There is no setting {name!r}. {remedy}")
-        return cls(**values)
+        return values
 
 
 def _read_config(path: Path) -> dict[str, Any]:
@@ -217,7 +222,10 @@ class Settings(ReadSettings):
         "the encoder's arithmetic (default: the fastest that suits the device)",
         "auto|fp32|fp16|bf16|int8",
     )
-    replace: bool = option(False, switch, "replace a run of other reviews in the output folder")
+    labels: str | None = option(None, text, "apply a topics.toml from elsewhere", "FILE")
+    refit: bool = option(False, switch, "find the folder's topics afresh, keeping your labels")
+    add: bool = option(False, switch, "add the reviews even if they seem to be of another product")
+    replace: bool = option(False, switch, "start the folder over, keeping a copy of topics.toml")
     catalogue: bool = option(True, switch, "start from a catalogue of everyday aspects")
     splitter: Any = stage("splitter", "splits texts into sentences")
     umap: Any = stage("umap", "reduces the vectors' dimensions")
@@ -225,3 +233,10 @@ class Settings(ReadSettings):
     vectorizer: Any = stage("vectorizer", "counts phrases")
     ctfidf: Any = stage("ctfidf", "weighs phrases by topic")
     keybert: Any = stage("keybert", "picks keywords by meaning")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.add and self.replace:
+            raise SettingsError("Pass either --add or --replace, not both.")
+        if self.fast and self.model is not None:
+            raise SettingsError("--fast chooses a model. Pass either --fast or --model, not both.")

@@ -3,13 +3,22 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
+from rich.text import Text
 
 from reviewmine.progress import Progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from reviewmine.pipeline.explaining import Explanation
+    from reviewmine.pipeline.result import Result
+
+_SHOWN = 6
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -18,12 +27,16 @@ def plain(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
 class TerminalProgress(Progress):
     """Shows stages and notes on standard error: as bars on a terminal, else as lines."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self._console = _console(stderr=True)
         self._bars = Bars(
             TextColumn("{task.description}"),
             BarColumn(),
@@ -48,7 +61,58 @@ class TerminalProgress(Progress):
             self._bars.update(task, completed=done, total=total)
 
     def note(self, message: str) -> None:
-        self._console.print(plain(message), soft_wrap=True)
+        self._console.print(plain(message))
 
     def announce(self, message: str) -> None:
         self.note(message)
+
+
+def show_result(result: "Result") -> None:
+    """Print the top strengths and weaknesses on standard output."""
+    from reviewmine.report import phrasing
+
+    console, overview = _console(), result.findings.overview
+    console.print(phrasing.scope(overview))
+    for caveat in phrasing.caveats(overview):
+        console.print(caveat, style="dim")
+    _show_ranking(console, "Strengths", result.strengths, "praise", "blue")
+    _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
+    if result.strengths.empty and result.weaknesses.empty and not result.topics.empty:
+        console.print("\nMost discussed", style="bold")
+        for topic in result.topics.nlargest(_SHOWN, "reviews").itertuples():
+            sides = f"{topic.praise} praise, {topic.complaints} complain"
+            console.print(plain(f"  {topic.label}: {topic.reviews} reviews ({sides})"))
+    if result.folder:
+        console.print(plain(f"\nReport: {result.folder / 'report.html'}"))
+
+
+def _show_ranking(
+    console: Console, title: str, topics: "pd.DataFrame", side: str, colour: str
+) -> None:
+    from reviewmine.report import phrasing
+
+    console.print(f"\n{title}", style=f"bold {colour}")
+    if topics.empty:
+        console.print(f"  {phrasing.NONE_ESTABLISHED}")
+    for rank, topic in enumerate(topics.head(_SHOWN).to_dict("records"), start=1):
+        facts = [phrasing.effect(topic, side), phrasing.voices(topic, side)]
+        label = Text(plain(topic["label"]), style="bold")
+        console.print(Text.assemble(f"{rank:3}. ", label, ": ", "; ".join(filter(None, facts))))
+        console.print(plain(f'     "{" ".join(topic["quote"].split())}"'), style="italic")
+
+
+def show_explanation(explanation: "Explanation") -> None:
+    """Print a text's topics, and a row for each word with its part in the likeliest ones."""
+    console = _console()
+    console.print(f"Polarity: {explanation.polarity:+.2f} ({explanation.side})")
+    console.print("\nTopics", style="bold")
+    for topic in explanation.topics[explanation.topics["probability"] >= 0.005].itertuples():
+        id = f" ({topic.topic_id})" if topic.topic_id else ""
+        console.print(plain(f"  {topic.probability:4.0%}  {topic.label}{id}"))
+    words = explanation.words
+    width = max(map(len, words.index)) + 2
+    console.print("\nEach word's part", style="bold")
+    console.print(plain(" " * width + "".join(f"  {id:>6}" for id in words.columns)))
+    for word, parts in words.iterrows():
+        cells = (f"  {part:>{max(6, len(id))}.2f}" for id, part in parts.items())
+        console.print(plain(f"  {word}".ljust(width) + "".join(cells)))

@@ -49,7 +49,9 @@ class Embedder:
     ) -> Vectors:
         """Return a row for each text; `advance` hears how many characters are done, of how many."""
         keys = [text_key(text) for text in texts]
-        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in self.known}
+        missing = {
+            key: text for key, text in zip(keys, texts, strict=True) if key not in self.known
+        }
         order = sorted(missing, key=lambda key: (-len(missing[key]), key))
         done, total = 0, sum(map(len, missing.values()))
         for start in range(0, len(order), _BATCH):

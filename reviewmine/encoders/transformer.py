@@ -33,20 +33,19 @@ class TransformerEncoder:
         announce: Callable[[str], None] = log.warning,
     ) -> None:
         self.name = full_name(name)
-        self.device = _usable_device(device)
-        self._may_decline = precision == "auto"
-        self.precision = _fastest_precision(self.device) if precision == "auto" else precision
+        self.precision = precision
+        """As asked for, until the first text is encoded; then the one in use."""
+        self._asked_device = device
         self._announce = announce
-        if self.precision == "int8" and self.device != "cpu":
-            raise SettingsError("--precision int8 runs on the CPU only. Add --device cpu.")
 
     def encode(self, texts: list[str]) -> Vectors:
         """Return a vector for each text. One that overruns the window is the mean of its parts."""
+        forward = self._forward
         lengths = np.array([len(ids) for ids in self._token_ids(texts)])
         fits = lengths <= (self._model.max_seq_length or np.inf)
         rows = {}
-        for batch in _batches(np.flatnonzero(fits), lengths, self.device):
-            rows.update(zip(batch, self._forward([texts[i] for i in batch]), strict=True))
+        for batch in _batches(np.flatnonzero(fits), lengths, self._device):
+            rows.update(zip(batch, forward([texts[i] for i in batch]), strict=True))
         for index in np.flatnonzero(~fits):
             rows[index] = unit(self.encode(_halves(texts[index]))).mean(axis=0)
         return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
@@ -58,6 +57,10 @@ class TransformerEncoder:
         return tokenizer(texts, truncation=False, verbose=False)["input_ids"]
 
     @cached_property
+    def _device(self) -> str:
+        return _usable_device(self._asked_device)
+
+    @cached_property
     def _model(self) -> "SentenceTransformer":
         return load_model(self.name, self._announce)
 
@@ -65,19 +68,24 @@ class TransformerEncoder:
     def _forward(self) -> Forward:
         import torch
 
-        model = self._model
+        is_our_choice = self.precision == "auto"
+        if is_our_choice:
+            self.precision = _fastest_precision(self._device)
+        if self.precision == "int8" and self._device != "cpu":
+            raise SettingsError("--precision int8 runs on the CPU only. Add --device cpu.")
+        device, model = self._device, self._model
         if self.precision == "int8":
             from reviewmine.encoders.int8 import quantised
 
             try:
                 return quantised(model, self._announce)
             except ModelError as error:
-                if not self._may_decline:
+                if not is_our_choice:
                     raise
                 self._announce(f"{error} Using fp32, which is slower.")
                 self.precision = "fp32"
         types = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}
-        model.to(self.device, types[self.precision])
+        model.to(device, types[self.precision])
         return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
 
 

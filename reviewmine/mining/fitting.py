@@ -1,12 +1,14 @@
-"""Fit a topic model to distinct sentences, and describe its topics."""
+"""Fit topics to distinct sentences, or add the topics that new sentences bring."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from reviewmine.encoders import Vectors, text_key
+from reviewmine.encoders import Vectors, text_key, unit
 from reviewmine.errors import InputError
+from reviewmine.ids import new_id
+from reviewmine.mining.carrying import Given, adopt, new_themes, unlike
 from reviewmine.mining.cluster import Clustering
 from reviewmine.mining.heads import Heads
 from reviewmine.mining.keywords import pick_keywords
@@ -14,9 +16,13 @@ from reviewmine.mining.labels import Labeller
 from reviewmine.mining.lens import Lens
 from reviewmine.mining.themes import Evidence, Theme, find_themes
 from reviewmine.mining.topic_model import (
+    NEAR_SUBTOPIC,
+    Description,
+    Mask,
     Rows,
     Sentences,
     TopicModel,
+    Topics,
     assign,
     has_subject,
     kind_probabilities,
@@ -24,38 +30,38 @@ from reviewmine.mining.topic_model import (
 from reviewmine.mining.words import Vocabulary, product_names, stems, tokens
 from reviewmine.settings import Settings
 
+Embed = Callable[[list[str]], Vectors]
+
 FEWEST_SENTENCES = 10
 MOST_SENTENCES = 20_000
 """Topics are fitted to a sample of this many distinct sentences; the rest are assigned."""
 
 _PULL = 0.03  # Cosine for each e-fold of a topic's size.
 _FEWEST_IN_SUBTOPIC = 3
-
-
-@dataclass(frozen=True)
-class Description:
-    """What a topic or subtopic is called, and its keywords."""
-
-    label: str
-    keywords: list[str]
-
-
-@dataclass(frozen=True)
-class Fitted:
-    """A model, with a description of each of its topics and subtopics, in the model's order."""
-
-    model: TopicModel
-    topics: list[Description]
-    subtopics: list[Description]
+# Words in the catalogue's labels that are, for some files, the product itself.
+_ALSO_PRODUCTS = {"apps", "camera", "software", "microphone", "battery", "cables", "remote", "food"}
 
 
 class Fitter:
     """Fits topics to texts. Making one checks the texts and settings, before any embedding."""
 
-    def __init__(self, texts: list[str], language: str, heads: Heads, settings: Settings) -> None:
+    def __init__(
+        self,
+        texts: list[str],
+        language: str,
+        heads: Heads,
+        settings: Settings,
+        reserved: Collection[str] = (),
+        is_new: Mask | None = None,
+    ) -> None:
+        """`reserved` ids are given to no new topic. `is_new` marks the texts for `extend`."""
         # Ordering by hash makes the fit independent of the order of the input's rows.
-        order = sorted(range(len(texts)), key=lambda i: text_key(f"{settings.seed} {texts[i]}"))
-        self._sample = np.array(order[:MOST_SENTENCES], dtype=np.intp)
+        order = np.argsort([text_key(f"{settings.seed} {text}") for text in texts])
+        if is_new is not None:  # The added sentences get up to half of the sample.
+            first = order[is_new[order]][: MOST_SENTENCES // 2]
+            order = np.r_[first, order[~np.isin(order, first)]]
+        self._sample = order[:MOST_SENTENCES]
+        self._is_new = np.zeros(0, bool) if is_new is None else is_new[self._sample]
         texts = [texts[i] for i in self._sample]
         aspects = {word for labels in heads.labels for word in tokens(labels)} - _ALSO_PRODUCTS
         self._names = product_names(texts, language, aspects)
@@ -63,110 +69,162 @@ class Fitter:
         self._worded = has_subject(texts, self._content, language)
         if self._worded.sum() < FEWEST_SENTENCES:
             raise InputError(
-                f"There is too little to find topics in: {self._worded.sum()} different "
-                f"sentences say more than stop words and verdicts such as \"great\", and at "
-                f"least {FEWEST_SENTENCES} are needed. Give more reviews (30 or more work "
-                "best), or check the text column with --text-column."
+                f"There is too little to find topics in. At least {FEWEST_SENTENCES} different "
+                f'sentences must say more than stop words and verdicts such as "great", and these '
+                f"reviews have {self._worded.sum()}. Give more reviews (30 or more work best), "
+                "or check the text column with --text-column."
             )
         self._vocabulary = Vocabulary(language, self._names, settings.stop_words)
         self._clustering = Clustering(texts, self._vocabulary, settings)
         self._language, self._heads, self._settings = language, heads, settings
+        self._reserved = set(reserved)
 
-    def fit(self, sentences: Sentences, embed: Callable[[list[str]], Vectors]) -> Fitted:
+    def fit(self, sentences: Sentences, embed: Embed, given: Sequence[Given] = ()) -> Topics:
         """Fit to the same texts with their vectors. `embed` is for candidate keywords."""
-        sample, heads = sentences.take(self._sample), self._heads
+        sample, heads, wanted = sentences.take(self._sample), self._heads, self._settings.topics
         lens = judged_lens = Lens.fit(sample.texts, sample.judged, self._names, heads.wording)
         if sentences.judged is not sentences.vectors:
             lens = Lens.fit(sample.texts, sample.vectors, self._names, sample.vectors[:0])
-        subjects = lens.subjects(sample.vectors)
-        evidence = Evidence(
-            subjects=subjects,
-            leaf=self._clustering.leaves(subjects),
-            kinds=kind_probabilities(sample.judged, judged_lens, heads.kinds),
-            judged=judged_lens.subjects(sample.judged),
-            anchors=heads.anchors,
-            worded=self._worded,
-            words=[stems(" ".join(self._content.content(text))) for text in sample.texts],
-        )
+        names, none = np.array(self._names, dtype=str), sample.vectors[:0]
         blank = TopicModel(
             language=self._language,
-            names=np.array(self._names, dtype=str),
+            names=names,
             lens=lens,
             judged_lens=judged_lens,
             kinds=heads.kinds,
-            centres=subjects[:0],
+            centres=none,
             pull=np.zeros(0),
-            leaves=subjects[:0],
+            reach=np.zeros(0),
+            leaves=none,
             parents=np.zeros(0, np.intp),
         )
-        themes = find_themes(evidence, self._settings.topics)
-        model, themes = _with_topics(blank, themes, evidence, sample)
-        if self._settings.topics != "all":
-            model = _with_subtopics(model, evidence, sample)
-        return self._described(model, themes, sample, lambda texts: lens.subjects(embed(texts)))
+        evidence = self._evidence(blank, sample)
+        topics = [topic for topic in given if topic.is_topic]
+        themes = find_themes(evidence, wanted)
+        themes = adopt(themes, topics, _centres(topics, blank), evidence, grow=wanted is None)
+        found = self._grown(Topics(blank, [], [], []), themes, given, evidence, sample, embed)
+        ids = found.parents()
+        return replace(found, retired=sorted(self._reserved - ids.keys()))
 
-    def _described(
+    def extend(self, known: Topics, sentences: Sentences, embed: Embed) -> Topics:
+        """Return `known` with any topics that are new in the added sentences, after its own."""
+        sample = sentences.take(self._sample)
+        evidence = self._evidence(known.model, sample)
+        themes = new_themes(known.model, evidence, self._is_new)
+        return self._grown(known, themes, [], evidence, sample, embed) if themes else known
+
+    def _evidence(self, model: TopicModel, sample: Sentences) -> Evidence:
+        subjects = model.lens.subjects(sample.vectors)
+        return Evidence(
+            subjects=subjects,
+            leaf=self._clustering.leaves(subjects),
+            kinds=kind_probabilities(sample.judged, model.judged_lens, model.kinds),
+            judged=model.judged_lens.subjects(sample.judged),
+            anchors=self._heads.anchors,
+            worded=self._worded,
+            words=[stems(" ".join(self._content.content(text))) for text in sample.texts],
+        )
+
+    def _grown(
         self,
-        model: TopicModel,
+        known: Topics,
         themes: list[Theme],
+        given: Sequence[Given],
+        evidence: Evidence,
         sample: Sentences,
-        subjects_of: Callable[[list[str]], Vectors],
-    ) -> Fitted:
+        embed: Embed,
+    ) -> Topics:
+        """Add a topic for each theme to `known`, with subtopics, labels and keywords."""
+        model, themes = _with_topics(known.model, themes, evidence, sample)
+        kept: list[str | None] = []
+        if self._settings.topics != "all":
+            subtopics = [subtopic for subtopic in given if not subtopic.is_topic]
+            model, kept = _with_subtopics(model, len(known.topics), subtopics, evidence, sample)
         placed = assign(model, sample)
-        labeller = Labeller(sample.texts, self._vocabulary, self._language)
-        labels = [
-            labeller.topic(
-                np.flatnonzero(placed.topic == k).tolist(),
-                [] if theme.aspect is None else self._heads.labels[theme.aspect].split("|"),
-            )
-            for k, theme in enumerate(themes)
-        ]
-        labels += [
-            labeller.subtopic(np.flatnonzero(placed.subtopic == k).tolist())
-            for k in range(len(model.leaves))
-        ]
+        first, first_leaf = len(known.topics), len(known.subtopics)
         candidates = [
-            *self._clustering.top_phrases(np.maximum(placed.topic, -1), len(themes)),
-            *self._clustering.top_phrases(placed.subtopic, len(model.leaves)),
+            *self._clustering.top_phrases(np.maximum(placed.topic, -1), len(model.centres))[first:],
+            *self._clustering.top_phrases(placed.subtopic, len(model.leaves))[first_leaf:],
         ]
-        centres = np.vstack([model.centres, model.leaves])
-        keywords = pick_keywords(candidates, centres, subjects_of, self._settings)
-        described = [Description(*pair) for pair in zip(labels, keywords, strict=True)]
-        return Fitted(model, described[: len(themes)], described[len(themes) :])
+        centres = np.vstack([model.centres[first:], model.leaves[first_leaf:]])
+        keywords = pick_keywords(
+            candidates, centres, lambda texts: model.lens.subjects(embed(texts)), self._settings
+        )
+
+        ids = [*(theme.id for theme in themes), *kept]
+        labels = {topic.id: topic.label for topic in given if topic.id in ids}
+        in_use = [*labels.values(), *(topic.label for topic in known.topics + known.subtopics)]
+        labeller = Labeller(sample.texts, self._vocabulary, self._language, in_use)
+        taken = self._reserved | known.parents().keys()
+        described = []
+        for k, id in enumerate(ids):
+            if id:
+                label = labels[id]
+            elif k < len(themes):
+                aspect = themes[k].aspect
+                choices = [] if aspect is None else self._heads.labels[aspect].split("|")
+                label = labeller.topic(np.flatnonzero(placed.topic == first + k).tolist(), choices)
+            else:
+                leaf = first_leaf + k - len(themes)
+                label = labeller.subtopic(np.flatnonzero(placed.subtopic == leaf).tolist())
+            described.append(Description(id or new_id(label, taken), label, keywords[k]))
+            taken.add(described[-1].id)
+        topics, subtopics_described = described[: len(themes)], described[len(themes) :]
+        return Topics(
+            model, known.topics + topics, known.subtopics + subtopics_described, known.retired
+        )
 
 
-# Words in the catalogue's labels that are, for some files, the product itself.
-_ALSO_PRODUCTS = {"apps", "camera", "software", "microphone", "battery", "cables", "remote", "food"}
+def _centres(given: Sequence[Given], model: TopicModel) -> Vectors:
+    sums = [model.lens.subjects(topic.vectors).sum(axis=0) for topic in given]
+    return unit(np.array(sums)) if sums else model.centres[:0]
 
 
 def _with_topics(
     model: TopicModel, themes: list[Theme], evidence: Evidence, sample: Sentences
 ) -> tuple[TopicModel, list[Theme]]:
-    """Give the model a topic for each theme that wins any sentences, largest first."""
-    themes = sorted(themes, key=lambda theme: -len(theme.rows))
+    """Add a topic for each theme that wins any sentences, largest first."""
     if not themes:
         return model, []
+    themes = sorted(themes, key=lambda theme: -len(theme.rows))
     centres = np.array([evidence.centre(theme.rows) for theme in themes])
     pull = _PULL * np.log([len(theme.rows) for theme in themes])
-    used = _used(assign(replace(model, centres=centres, pull=pull), sample).topic, 1)
-    return replace(model, centres=centres[used], pull=pull[used]), [themes[k] for k in used]
+    used = _used(assign(model.with_topics(centres, pull), sample).topic - len(model.centres), 1)
+    return model.with_topics(centres[used], pull[used]), [themes[k] for k in used]
 
 
-def _with_subtopics(model: TopicModel, evidence: Evidence, sample: Sentences) -> TopicModel:
-    """Hang each leaf under the topic that has most of its sentences."""
+def _with_subtopics(
+    model: TopicModel, first: int, given: Sequence[Given], evidence: Evidence, sample: Sentences
+) -> tuple[TopicModel, list[str | None]]:
+    """Hang each leaf under the topic, from `first` on, that has most of its sentences.
+
+    Returns the model, and the given id, if any, of each subtopic that was added.
+    """
     topic = assign(model, sample).topic
-    leaves, parents = [], []
-    for leaf in range(evidence.leaf.max() + 1):
-        rows = np.flatnonzero(evidence.leaf == leaf)
-        votes = np.bincount(topic[rows][topic[rows] >= 0], minlength=1)
-        if votes.max() >= max(_FEWEST_IN_SUBTOPIC, 0.4 * len(rows)):
-            parents.append(votes.argmax())
-            leaves.append(evidence.centre(rows[topic[rows] == votes.argmax()]))
-    if not leaves:
-        return model
-    model = replace(model, leaves=np.array(leaves), parents=np.array(parents))
-    used = _used(assign(model, sample).subtopic, _FEWEST_IN_SUBTOPIC)
-    return replace(model, leaves=model.leaves[used], parents=model.parents[used])
+    centres = _centres(given, model)
+    groups = [np.flatnonzero(evidence.subjects @ centre >= NEAR_SUBTOPIC) for centre in centres]
+    groups += [np.flatnonzero(evidence.leaf == leaf) for leaf in range(evidence.leaf.max() + 1)]
+    leaves, parents, ids = [], [], []
+    for k, rows in enumerate(groups):
+        votes = np.bincount(topic[rows][topic[rows] >= first], minlength=1)
+        is_given = k < len(given)
+        if votes.max() >= max(_FEWEST_IN_SUBTOPIC, 0 if is_given else 0.4 * len(rows)):
+            leaf = centres[k] if is_given else evidence.centre(rows[topic[rows] == votes.argmax()])
+            if is_given or unlike(leaf, centres):
+                leaves.append(leaf)
+                parents.append(votes.argmax())
+                ids.append(given[k].id if is_given else None)
+
+    def including(rows: Rows) -> TopicModel:
+        return replace(
+            model,
+            leaves=np.vstack([model.leaves, *(leaves[k] for k in rows)]),
+            parents=np.array([*model.parents, *(parents[k] for k in rows)], dtype=np.intp),
+        )
+
+    placed = assign(including(np.arange(len(leaves))), sample)
+    used = _used(placed.subtopic - len(model.leaves), _FEWEST_IN_SUBTOPIC)
+    return including(used), [ids[k] for k in used]
 
 
 def _used(groups: Rows, fewest: int) -> Rows:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from reviewmine.mining.language import parts_of_speech
 from reviewmine.mining.words import Vocabulary, stems, tokens
 
-_ARTICLES = frozenset("the a an my its no your their this of".split())
+_ARTICLES = frozenset(["the", "a", "an", "my", "its", "no", "your", "their", "this", "of"])
 _USUAL_LABEL = 0.2  # Another of an aspect's labels is taken if more sentences than this use it.
 
 
@@ -24,7 +24,9 @@ class _Uses:
 class Labeller:
     """Names groups of sentences, and never gives two the same label."""
 
-    def __init__(self, texts: Sequence[str], vocabulary: Vocabulary, language: str) -> None:
+    def __init__(
+        self, texts: Sequence[str], vocabulary: Vocabulary, language: str, taken: Iterable[str]
+    ) -> None:
         self._texts = texts
         self._language = language
         self._phrases = [sorted(set(vocabulary.phrases(text))) for text in texts]
@@ -36,7 +38,7 @@ class Labeller:
             if article in _ARTICLES and not vocabulary.is_content(following)
         )
         self._vocabulary = vocabulary
-        self.taken: set[frozenset[str]] = {stems("general")}
+        self._taken = {stems(label) for label in ("general", *taken)}
 
     def topic(self, rows: Sequence[int], choices: Sequence[str] = ()) -> str:
         """Return a noun phrase: the one of the catalogue's `choices` that suits, or a found one."""
@@ -96,7 +98,7 @@ class Labeller:
 
     def _first_free(self, labels: list[str], rows: Sequence[int]) -> str:
         quote = " ".join(self._texts[rows[0]].split()[:5])
-        numbered = (f"{quote} {number}" for number in range(2, len(self.taken) + 3))
-        label = next(c for c in [*labels, quote, *numbered] if stems(c) not in self.taken)
-        self.taken.add(stems(label))
+        numbered = (f"{quote} {number}" for number in range(2, len(self._taken) + 3))
+        label = next(c for c in [*labels, quote, *numbered] if stems(c) not in self._taken)
+        self._taken.add(stems(label))
         return label

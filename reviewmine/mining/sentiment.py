@@ -1,6 +1,6 @@
 """Polarity and subjectivity of sentences. Nothing here sees a review's stars."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from reviewmine.encoders import Vectors
+from reviewmine.errors import SettingsError
 from reviewmine.mining.heads import Heads, linear, load_lexicon
 from reviewmine.mining.words import tokens
 
@@ -22,8 +23,7 @@ TEXTBLOB_BAND = 0.05
 _BLEND = 0.6  # The weight of each of the two opinions: the vector's and the words'.
 _CONTEXT = 1.0  # The most that the rest of a review can add to a sentence's log-odds.
 _NEGATORS = frozenset(
-    "not no never nothing none nor without hardly barely zero cannot cant wont dont doesnt didnt "
-    "isnt wasnt arent werent wouldnt couldnt hasnt havent".split()
+    ["not", "no", "never", "nothing", "none", "nor", "without", "hardly", "barely", "zero", "cannot", "cant", "wont", "dont", "doesnt", "didnt", "isnt", "wasnt", "arent", "werent", "wouldnt", "couldnt", "hasnt", "havent"]
 )
 
 
@@ -59,8 +59,16 @@ def polarity(odds: Vectors, reviews: ArrayLike) -> Vectors:
     alone = pd.Series(np.tanh(odds[:, 0] / 2))
     review = alone.groupby(np.asarray(reviews))
     context = ((review.transform("sum") - alone) / review.transform("size")).to_numpy()
-    signed = np.tanh((odds[:, 0] + _CONTEXT * context) / 2) * expit(-odds[:, 1])
+    signed = np.tanh((odds[:, 0] + _CONTEXT * context) / 2) * expit(-odds[:, 1].astype(float))
     return np.copysign(np.maximum(np.abs(signed).round(4), 1e-4), signed)
+
+
+def scored_by(scorer: Callable[[list[str]], ArrayLike], texts: list[str]) -> Vectors:
+    """Return the polarities that the user's own function gives."""
+    scores = np.asarray(scorer(texts), dtype=float)
+    if scores.shape != (len(texts),) or not (np.abs(scores) <= 1).all():
+        raise SettingsError("The sentiment function must give a number from -1 to 1 for each text.")
+    return scores
 
 
 def sides(polarities: Vectors, band: float) -> NDArray[np.str_]:

@@ -9,13 +9,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from reviewmine.encoders import Vectors, unit
 from reviewmine.mining.heads import GENERAL, PARTICULAR
 from reviewmine.mining.lens import neighbours
-from reviewmine.mining.topic_model import Rows, specificity
+from reviewmine.mining.topic_model import Mask, Rows, specificity
 
 FEWEST, MOST = 8, 25
 
@@ -46,7 +45,7 @@ class Evidence:
     judged: Vectors
     """The subjects in the space of `anchors`."""
     anchors: Vectors
-    worded: NDArray[np.bool_]
+    worded: Mask
     words: list[frozenset[str]]
     """The stems of each sentence's content words."""
 
@@ -83,6 +82,8 @@ class Theme:
 
     rows: Rows
     aspect: int | None = None
+    id: str | None = None
+    """Its id in an earlier fit or in the user's file."""
 
 
 def find_themes(evidence: Evidence, wanted: int | str | None) -> list[Theme]:
@@ -114,6 +115,11 @@ def _own_themes(evidence: Evidence) -> list[Theme]:
         and evidence.kinds[rows, :PARTICULAR].mean(axis=0).max(initial=0) < _KNOWN_LEAF
         and evidence.shared_word(rows) >= _SHARED_WORD
     ]
+    return grouped(leaves, evidence)
+
+
+def grouped(leaves: list[Rows], evidence: Evidence) -> list[Theme]:
+    """Join leaves that lie near each other into themes."""
     if len(leaves) < 2:
         return [Theme(rows) for rows in leaves]
     tree = linkage([evidence.centre(rows) for rows in leaves], "average", "cosine")
@@ -189,7 +195,7 @@ def _thinned(themes: list[Theme], evidence: Evidence, most: int) -> list[Theme]:
 
 def _split(among: list[Theme], themes: list[Theme], evidence: Evidence, limit: float) -> bool:
     """Add to `themes` the leaf that stands out most from its theme, if its cosine is in `limit`."""
-    best: tuple[float, Theme, NDArray[np.bool_]] | None = None
+    best: tuple[float, Theme, Mask] | None = None
     for theme in among:
         leaf = evidence.leaf[theme.rows]
         for k in np.unique(leaf[leaf >= 0]):

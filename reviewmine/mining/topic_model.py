@@ -1,30 +1,33 @@
 """A fitted two-level topic model, as plain arrays, and the placing of sentences in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import logit, softmax
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, logit, softmax
 
 from reviewmine.encoders import Vectors
+from reviewmine.ids import GENERAL_ID
 from reviewmine.mining.heads import ASIDE, GENERAL, linear
 from reviewmine.mining.language import looks_foreign
 from reviewmine.mining.lens import Lens
 from reviewmine.mining.words import Vocabulary
 
 Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 NO_TOPIC = -1
 WHOLE_PRODUCT = -2
 
-_NEAR_TOPIC = 0.15  # The least cosine at which a sentence joins a topic,
-_NEAR_SUBTOPIC = 0.5  # and a subtopic.
+NEAR_TOPIC = 0.15  # The least cosine at which a sentence joins a topic,
+NEAR_SUBTOPIC = 0.5  # and a subtopic.
 _TYPICAL = 0.3  # Nearer than this counts for a sentence having a subject, further against,
 _NEARNESS = 4.0  # by this much in log-odds for each unit of cosine.
 _LENIENCE = 0.5  # Log-odds in favour of a topic: losing a remark costs more than a stray verdict.
 _SURE = 0.55  # This near to a topic, a sentence belongs to it whatever the heads say.
+_TEMPERATURE = 0.05  # The lead in cosine that makes one topic e times as likely as another.
 _BATCH = 8192
 
 
@@ -54,8 +57,52 @@ class TopicModel:
     centres: Vectors
     pull: Vectors
     """Added to each topic's cosine, so that a sentence in doubt goes to the commoner topic."""
+    reach: Vectors
+    """The least cosine at which a sentence joins each topic."""
     leaves: Vectors
     parents: Rows
+
+    def with_topics(self, centres: Vectors, pull: ArrayLike, reach: float = NEAR_TOPIC) -> Self:
+        """Return the model with more topics after its own."""
+        return replace(
+            self,
+            centres=np.vstack([self.centres, centres]),
+            pull=np.r_[self.pull, np.broadcast_to(pull, len(centres))],
+            reach=np.r_[self.reach, np.full(len(centres), reach)],
+        )
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a topic or subtopic is called, and its keywords."""
+
+    id: str
+    label: str
+    keywords: list[str]
+
+
+@dataclass(frozen=True)
+class Topics:
+    """A model, with a description of each of its topics and subtopics, in the model's order."""
+
+    model: TopicModel
+    topics: list[Description]
+    subtopics: list[Description]
+    retired: list[str]
+    """Ids that an earlier fit, or a file from elsewhere, gave. They hold no sentences."""
+
+    def parents(self) -> dict[str, str]:
+        """Return every id with its parent's, which is empty for a topic."""
+        above = [self.topics[k].id for k in self.model.parents]
+        return dict.fromkeys([*self.retired, *(topic.id for topic in self.topics)], "") | dict(
+            zip((subtopic.id for subtopic in self.subtopics), above, strict=True)
+        )
+
+    def ids(self, placed: "Placement") -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+        """Return the topic and subtopic ids that a placement's positions stand for."""
+        topics = np.array([*(topic.id for topic in self.topics), GENERAL_ID, ""], dtype=object)
+        subtopics = np.array([*(subtopic.id for subtopic in self.subtopics), ""], dtype=object)
+        return topics[placed.topic], subtopics[placed.subtopic]
 
 
 @dataclass(frozen=True)
@@ -66,7 +113,7 @@ class Placement:
     subtopic: Rows
 
 
-def has_subject(texts: Sequence[str], vocabulary: Vocabulary, language: str) -> NDArray[np.bool_]:
+def has_subject(texts: Sequence[str], vocabulary: Vocabulary, language: str) -> Mask:
     """Whether each text has a word that could name a topic, in the language of the file."""
     return np.array(
         [
@@ -98,25 +145,56 @@ def assign(model: TopicModel, sentences: Sentences) -> Placement:
     return Placement(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def _assign(model: TopicModel, sentences: Sentences) -> tuple[Rows, Rows]:
-    probabilities = kind_probabilities(sentences.judged, model.judged_lens, model.kinds)
-    topic = np.where(probabilities[:, GENERAL] > probabilities[:, ASIDE], WHOLE_PRODUCT, NO_TOPIC)
-    subtopic = np.full(len(topic), -1)
-    if not len(model.centres):
-        return topic, subtopic
+@dataclass(frozen=True)
+class Weighing:
+    """How well each sentence suits each topic."""
 
+    subjects: Vectors
+    scores: Vectors
+    """The higher the better; minus infinity for a topic that is out of reach."""
+    odds: Vectors
+    """The log-odds that the sentence has a topic at all."""
+    otherwise: Rows
+    """`WHOLE_PRODUCT` or `NO_TOPIC`, for when it has none."""
+
+    def probabilities(self) -> Vectors:
+        """Return a column for each topic, then one for `WHOLE_PRODUCT` and one for `NO_TOPIC`."""
+        has_topic = expit(self.odds)[:, None]
+        shares = np.exp(self.scores / _TEMPERATURE)
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+        rest = self.otherwise[:, None] == [WHOLE_PRODUCT, NO_TOPIC]
+        return np.hstack([has_topic * shares, (1 - has_topic) * rest])
+
+
+def weigh(model: TopicModel, sentences: Sentences) -> Weighing:
+    """Weigh sentences against every topic of a model."""
     subjects = model.lens.subjects(sentences.vectors)
     cosines = subjects @ model.centres.T
-    nearest = (cosines + model.pull).argmax(axis=1)
-    cosine = cosines[np.arange(len(nearest)), nearest]
-    specific = specificity(probabilities)
-    odds = logit(specific) + _NEARNESS * (cosine - _TYPICAL) + _LENIENCE
-    worded = has_subject(sentences.texts, Vocabulary(model.language, model.names), model.language)
-    joins = worded & (cosine >= _NEAR_TOPIC) & ((odds > 0) | (cosine >= _SURE))
-    topic[worded & (specific > 0.5)] = NO_TOPIC  # A remark too rare for a topic is no verdict.
-    topic[joins] = nearest[joins]
+    in_reach = cosines >= model.reach
+    nearest = np.where(in_reach, cosines, -np.inf).max(axis=1, initial=-np.inf)
 
-    if len(model.leaves):
-        cosines = np.where(topic[:, None] == model.parents, subjects @ model.leaves.T, -1)
-        subtopic = np.where(cosines.max(axis=1) >= _NEAR_SUBTOPIC, cosines.argmax(axis=1), -1)
-    return topic, subtopic
+    kinds = kind_probabilities(sentences.judged, model.judged_lens, model.kinds)
+    specific = specificity(kinds)
+    worded = has_subject(sentences.texts, Vocabulary(model.language, model.names), model.language)
+    odds = logit(specific) + _NEARNESS * (nearest - _TYPICAL) + _LENIENCE
+    odds = np.where(worded, np.maximum(odds, (nearest - _SURE) / _TEMPERATURE), -np.inf)
+    # A remark on something too rare to be a topic is no verdict on the whole.
+    is_verdict = (kinds[:, GENERAL] > kinds[:, ASIDE]) & ~(worded & (specific > 0.5))
+    scores = np.where(in_reach, cosines + model.pull, -np.inf)
+    return Weighing(subjects, scores, odds, np.where(is_verdict, WHOLE_PRODUCT, NO_TOPIC))
+
+
+def subtopics_within(model: TopicModel, subjects: Vectors, topic: Rows) -> Rows:
+    """Return each sentence's nearest subtopic within its `topic`, or -1 if none is near."""
+    if not len(model.leaves):
+        return np.full(len(topic), -1)
+    cosines = np.where(topic[:, None] == model.parents, subjects @ model.leaves.T, -1)
+    return np.where(cosines.max(axis=1) >= NEAR_SUBTOPIC, cosines.argmax(axis=1), -1)
+
+
+def _assign(model: TopicModel, sentences: Sentences) -> tuple[Rows, Rows]:
+    weighed = weigh(model, sentences)
+    topic = weighed.otherwise
+    if len(model.centres):
+        topic = np.where(weighed.odds > 0, weighed.scores.argmax(axis=1), topic)
+    return topic, subtopics_within(model, weighed.subjects, topic)

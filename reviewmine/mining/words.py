@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, lru_cache
 from importlib.resources import files
-
-from nltk.stem.snowball import SnowballStemmer
+from math import log1p
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
@@ -16,7 +15,13 @@ _THIS = re.compile(
     r"(?<!\bat )\b(?:this|these|diese[mnrs]?|cet?|cette|ces|est[ae]|quest[aoe]) (\w+)", re.I
 )
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z]\w+")
-_stem = lru_cache(maxsize=1 << 16)(SnowballStemmer("english").stem)
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    from nltk.stem.snowball import SnowballStemmer  # NLTK is slow to import.
+
+    return lru_cache(maxsize=1 << 16)(SnowballStemmer("english").stem)
 
 
 @cache
@@ -34,7 +39,7 @@ def tokens(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def stems(phrase: str) -> frozenset[str]:
     """Return what "Wi-Fi connections" and "wifi connection" have in common."""
-    return frozenset(_stem(word.replace("-", "")) for word in phrase.lower().split())
+    return frozenset(_stemmer()(word.replace("-", "")) for word in phrase.lower().split())
 
 
 class Vocabulary:
@@ -88,3 +93,24 @@ def product_names(texts: Sequence[str], language: str, aspects: Set[str]) -> lis
         names |= {w for w, n in proper.items() if used[w] >= common and n >= 0.4 * used[w]}
     forms = {form for name in names for form in (name + "s", name + "'s", name.removesuffix("s"))}
     return sorted(names | (forms & used.keys()))
+
+
+def distinctive_phrases(
+    groups: Mapping[str, Iterable[str]], vocabulary: Vocabulary, count: int = 8
+) -> dict[str, list[str]]:
+    """Return each group's best phrases by c-TF-IDF, where BERTopic would be too slow to import."""
+    counts = {
+        group: Counter(phrase for text in texts for phrase in vocabulary.phrases(text))
+        for group, texts in groups.items()
+    }
+    everywhere: Counter[str] = Counter()
+    for phrases in counts.values():
+        everywhere.update(phrases)
+    mean = everywhere.total() / max(1, len(counts))
+
+    def best(phrases: Counter[str]) -> list[str]:
+        ranked = sorted(phrases, key=lambda p: (-phrases[p] * log1p(mean / everywhere[p]), p))
+        singular = {phrase.removesuffix("s"): None for phrase in ranked[: 2 * count]}
+        return [next(p for p in ranked if p.removesuffix("s") == s) for s in singular][:count]
+
+    return {group: best(phrases) for group, phrases in counts.items()}

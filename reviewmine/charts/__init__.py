@@ -1,0 +1,29 @@
+"""What all charts share: colours and type, export, and labels that keep clear of each other."""
+
+from reviewmine.charts.labelling import label_points
+from reviewmine.charts.theme import (
+    COMPLAINT,
+    MUTED,
+    POLARITY,
+    PRAISE,
+    RULE,
+    as_png,
+    as_svg,
+    new_figure,
+    shortened,
+    themed,
+)
+
+__all__ = [
+    "COMPLAINT",
+    "MUTED",
+    "POLARITY",
+    "PRAISE",
+    "RULE",
+    "as_png",
+    "as_svg",
+    "label_points",
+    "new_figure",
+    "shortened",
+    "themed",
+]

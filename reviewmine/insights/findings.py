@@ -1,0 +1,179 @@
+"""All the finished tables and figures of a run, ready to be shown or written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reviewmine.encoders import Vectors, unit
+from reviewmine.ids import GENERAL_ID
+from reviewmine.insights.layout import plane
+from reviewmine.insights.quotes import Quoter
+from reviewmine.insights.sampling import is_sample_by_stars
+from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, established, tabulate
+from reviewmine.reviews import DUPLICATE
+
+_QUOTES = 3
+_EXAMPLES = 5
+_LIKE = 0.35  # The cosine from which two topics are worth the user's look.
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The tables as they are exported, and what the report adds to them."""
+
+    reviews: pd.DataFrame
+    sentences: pd.DataFrame
+    topics: pd.DataFrame
+    subtopics: pd.DataFrame
+    quotes: pd.DataFrame
+    """`topic_id`, `side` (praise, complaint, or example), `text`, `stars`, `date`; best first."""
+    places: pd.DataFrame
+    """By topic id: `x` and `y` on the topic map, and the id of a lighter topic that it is `like`."""
+    overview: dict[str, Any]
+
+    @property
+    def strengths(self) -> pd.DataFrame:
+        """The topics whose praise is established, most stars gained first, each with a `quote`."""
+        return self._ranked("praise", "praise", "gain", "weakness")
+
+    @property
+    def weaknesses(self) -> pd.DataFrame:
+        """The topics whose complaints are established, most stars lost first, with a `quote`."""
+        return self._ranked("complaint", "complaints", "loss", "strength")
+
+    def _ranked(self, side: str, count: str, effect: str, opposite: str) -> pd.DataFrame:
+        topics = self.topics[established(self.topics, count) & (self.topics["verdict"] != opposite)]
+        quotes = self.quotes[self.quotes["side"] == side].groupby("topic_id")["text"].first()
+        ranked = topics.sort_values([effect, count], ascending=False, kind="stable")
+        return ranked.assign(quote=ranked["topic_id"].map(quotes)).reset_index(drop=True)
+
+
+def find(
+    reviews: pd.DataFrame,
+    sentences: pd.DataFrame,
+    descriptions: Mapping[str, tuple[str, str]],
+    subjects: Vectors,
+    rows: np.ndarray,
+) -> Findings:
+    """Add up sentences. Each id has a label and keywords; sentence i has `subjects[rows[i]]`."""
+    mined = reviews[reviews["skipped"] == ""].set_index("review_id")
+    topic = sentences["topic_id"].replace(GENERAL_ID, "")
+    topics = _described(tabulate(sentences, topic, mined), descriptions)
+    # What a topic holds outside its subtopics stays in the regression, under the topic's id.
+    subtopic = sentences["subtopic_id"]
+    parts = tabulate(sentences, subtopic.where(subtopic != "", topic), mined)
+    subtopics = _described(parts[parts.index.isin(subtopic)], descriptions)
+
+    rated = sentences.join(mined[["stars", "date"]], on="review_id")
+    quoter = Quoter(rated, subjects, rows)
+    of_topic, of_subtopic = topic.groupby(topic).indices, subtopic.groupby(subtopic).indices
+    members = [of_subtopic[id] for id in subtopics["topic_id"]]
+    subtopics.insert(1, "parent", topic.iloc[[among[0] for among in members]].to_numpy())
+    subtopics["quote"] = [
+        _typical(rated, quoter, among, row.praise, row.complaints)
+        for among, row in zip(members, subtopics.itertuples(), strict=True)
+    ]
+    rank = pd.Index(topics["topic_id"]).get_indexer(subtopics["parent"])
+    subtopics = subtopics.iloc[np.lexsort((-subtopics["share"], rank))].reset_index(drop=True)
+
+    sums = [subjects[rows[of_topic[id]]].sum(axis=0) for id in topics["topic_id"]]
+    centres = unit(np.array(sums).reshape(len(sums), subjects.shape[1]))
+    return Findings(
+        reviews=reviews,
+        sentences=sentences,
+        topics=topics,
+        subtopics=subtopics,
+        quotes=_quotes(rated, quoter, topics, of_topic),
+        places=_places(topics["topic_id"].tolist(), centres),
+        overview=_overview(reviews, mined, sentences) | {"topics": len(topics)},
+    )
+
+
+def _described(table: pd.DataFrame, descriptions: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
+    named = pd.DataFrame(
+        [(id, *descriptions[id]) for id in table.index],
+        columns=["topic_id", "label", "keywords"],
+        dtype="str",
+    )
+    return pd.concat([named, table.reset_index(drop=True)], axis=1)
+
+
+def _typical(
+    rated: pd.DataFrame, quoter: Quoter, among: np.ndarray, praise: int, complaints: int
+) -> str:
+    side, sign = ("praise", 1) if praise > complaints else ("complaint", -1)
+    sided = among[rated["side"].iloc[among] == side]
+    return rated["text"].iloc[quoter.pick(sided if len(sided) else among, 1, sign)[0]]
+
+
+def _quotes(
+    rated: pd.DataFrame, quoter: Quoter, topics: pd.DataFrame, members: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    side = rated["side"].to_numpy()
+    picked: list[int] = []
+    kinds: list[str] = []
+    for id, keywords in zip(topics["topic_id"], topics["keywords"], strict=True):
+        among = members[id]
+        for kind, sign in (("praise", 1), ("complaint", -1), ("example", 0)):
+            candidates = among[side[among] == kind] if sign else among
+            found = quoter.pick(candidates, _QUOTES if sign else _EXAMPLES, sign, keywords)
+            picked += found
+            kinds += [kind] * len(found)
+    quotes = rated.iloc[picked].assign(side=kinds).reset_index(drop=True)
+    return quotes[["topic_id", "side", "text", "stars", "date"]]
+
+
+def _places(ids: list[str], centres: Vectors) -> pd.DataFrame:
+    like = dict.fromkeys(ids, "")
+    cosines = np.triu(centres @ centres.T, 1)
+    for lighter in np.argsort(cosines.max(axis=0, initial=0), kind="stable"):
+        if cosines[:, lighter].max() >= _LIKE:
+            like[ids[cosines[:, lighter].argmax()]] = ids[lighter]
+    return pd.DataFrame(plane(centres), ids, ["x", "y"]).assign(like=pd.Series(like, dtype="str"))
+
+
+def _overview(
+    reviews: pd.DataFrame, mined: pd.DataFrame, sentences: pd.DataFrame
+) -> dict[str, Any]:
+    counted = reviews[reviews["skipped"] != DUPLICATE]
+    rated = counted[counted["stars"].notna() & (counted["weight"] > 0)]
+    dates = counted["date"][counted["date"] != ""]
+    is_weighted = bool((counted["weight"] != 1).any())
+    topic = sentences["topic_id"]
+    mean = np.average(rated["stars"], weights=rated["weight"]) if len(rated) else None
+    return {
+        "reviews": len(reviews),
+        "mined": len(mined),
+        "skipped": reviews["skipped"][reviews["skipped"] != ""].value_counts().to_dict(),
+        "products": counted["product"][counted["product"] != ""].nunique(),
+        "sentences": len(sentences),
+        "distinct_sentences": sentences["text"].nunique(),
+        "in_topics": int((~topic.isin(["", GENERAL_ID])).sum()),
+        "general": int((topic == GENERAL_ID).sum()),
+        "no_topic": int((topic == "").sum()),
+        "first_date": dates.min() if len(dates) else None,
+        "last_date": dates.max() if len(dates) else None,
+        "mean_stars": None if mean is None else round(float(mean), 3),
+        "uses_stars": can_use_stars(mined),
+        "weighted": is_weighted,
+        "sample_by_stars": not is_weighted and is_sample_by_stars(rated["stars"]),
+        "polarity_agreement": _agreement(mined, sentences),
+    }
+
+
+def _agreement(mined: pd.DataFrame, sentences: pd.DataFrame) -> dict[str, Any] | None:
+    """Compare each review's mean polarity with its stars, which the polarity never saw."""
+    polarity = sentences.groupby("review_id")["polarity"].mean()
+    both = pd.DataFrame({"polarity": polarity, "stars": mined["stars"]}).dropna()
+    sided = both[(both["stars"] <= 2) | (both["stars"] >= 4)]
+    if len(sided) < FEWEST_RATED or both.nunique().min() < 2:
+        return None
+    agrees = np.sign(sided["polarity"]) == np.sign(sided["stars"] - 3)
+    return {
+        "reviews": len(both),
+        "spearman": round(float(both.rank().corr().iloc[0, 1]), 3),
+        "same_sign": round(float(agrees.mean()), 3),
+    }

@@ -1,0 +1,91 @@
+"""Why a text gets the topic that it gets."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from reviewmine.errors import InputError, OutputError
+from reviewmine.files import replacing
+from reviewmine.ids import GENERAL_ID
+from reviewmine.mining.topic_model import (
+    NO_TOPIC,
+    WHOLE_PRODUCT,
+    Placement,
+    Sentences,
+    subtopics_within,
+    weigh,
+)
+from reviewmine.pipeline.fast_half import Edited
+
+MOST_WORDS = 500
+_WINDOW = 4
+_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A text's topics and polarity, and each word's part."""
+
+    topics: pd.DataFrame
+    """`topic_id`, `label` and `probability`, likeliest first. The empty id is no topic."""
+    polarity: float
+    side: str
+    words: pd.DataFrame
+    """For each word and each of the likeliest topics, the mean over the windows that hold it."""
+
+    def draw(self, path: Path) -> None:
+        """Write `words` as a PNG or an SVG."""
+        from reviewmine import charts
+        from reviewmine.report.figures import word_parts
+
+        labels = self.topics.set_index("topic_id").loc[self.words.columns, "label"].tolist()
+        with charts.themed(), replacing(path) as draft:
+            figure = word_parts(self.words, labels)
+            is_svg = path.suffix.lower() == ".svg"
+            draft.write_bytes(charts.as_svg(figure).encode() if is_svg else charts.as_png(figure))
+
+
+def explain(edited: Edited, text: str, figure: Path | None) -> Explanation:
+    """Weigh the whole text, and each stretch of a few words, against the user's topics."""
+    words = text.encode(errors="replace").decode().split()
+    if not 0 < len(words) <= MOST_WORDS:
+        raise InputError(f"Give a text of 1 to {MOST_WORDS} words; this one has {len(words):,}.")
+    if figure and figure.suffix.lower() not in (".png", ".svg"):
+        raise OutputError(f"A figure is a .png or an .svg file, which {figure} is not.")
+    # Windows overhang the ends, so that every word is in as many of them.
+    spans = [slice(max(0, end - _WINDOW), end) for end in range(1, len(words) + _WINDOW)]
+    sentences = edited.models.sentences([" ".join(words[span]) for span in [slice(None), *spans]])
+    probabilities = _probabilities(edited, sentences)
+    whole = probabilities.iloc[0].sort_values(ascending=False, kind="stable")
+    parts = probabilities.iloc[1:].rolling(_WINDOW).mean().iloc[_WINDOW - 1 :].set_axis(words)
+    likeliest = (whole + parts.max()).drop("").nlargest(_COLUMNS).index
+    scores = edited.models.scores(sentences, np.array([0]), [0])
+    special = {"": "No topic", GENERAL_ID: "The product as a whole"}
+    explanation = Explanation(
+        topics=pd.DataFrame(
+            [(id, special.get(id) or edited.label(id), p) for id, p in whole.items()],
+            columns=["topic_id", "label", "probability"],
+        ),
+        polarity=float(scores["polarity"][0]),
+        side=str(scores["side"][0]),
+        words=parts[likeliest].clip(lower=0).round(4),
+    )
+    if figure:
+        explanation.draw(figure)
+    return explanation
+
+
+def _probabilities(edited: Edited, sentences: Sentences) -> pd.DataFrame:
+    """Return a row for each sentence, and a column for each of the user's topic ids."""
+    model = edited.topics.model
+    weighed = weigh(model, sentences)
+    shares = weighed.probabilities()
+    parts = []
+    for column, position in enumerate([*range(len(model.centres)), WHOLE_PRODUCT, NO_TOPIC]):
+        topic = np.full(len(shares), position)
+        placed = Placement(topic, subtopics_within(model, weighed.subjects, topic))
+        home = edited.homes(*edited.topics.ids(placed))[:, 0]
+        parts.append(pd.Series(shares[:, column], [np.arange(len(shares)), home]))
+    return pd.concat(parts).groupby(level=[0, 1]).sum().unstack(fill_value=0.0)

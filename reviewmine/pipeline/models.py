@@ -1,0 +1,134 @@
+"""The encoders and heads of one run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from reviewmine.encoders import (
+    DEFAULT_MODEL,
+    FAST_MODEL,
+    MULTILINGUAL_MODEL,
+    Embedder,
+    TransformerEncoder,
+    Vectors,
+)
+from reviewmine.errors import ModelError, SettingsError
+from reviewmine.mining.heads import MODELS, Heads, load_heads
+from reviewmine.mining.topic_model import Sentences
+from reviewmine.pipeline.remembering import is_object, record
+from reviewmine.progress import Progress
+from reviewmine.settings import Settings
+from reviewmine.store import State
+
+
+class _Absent:
+    """Stands for an encoder that was passed from Python, and so could not be saved."""
+
+    def encode(self, texts: list[str]) -> Any:
+        raise ModelError(
+            "This run was made with an encoder passed from Python, which is needed again for new "
+            "texts. Pass it as model= to analyze(), load() or relabel()."
+        )
+
+
+class Models:
+    """The encoder that sentences are clustered on, and the one whose vectors the heads read.
+
+    They are one, unless the first has no heads. Nothing is loaded until a new text needs it.
+    """
+
+    def __init__(
+        self, name: str, judge: str, language: str, settings: Settings, progress: Progress
+    ) -> None:
+        self.name, self.judge, self.language = name, judge, language
+        self._settings, self._progress = settings, progress
+        self._embedders = {each: Embedder(self._encoder(each)) for each in (name, judge)}
+        self.embed = self._embedders[name]
+
+    @classmethod
+    def chosen(cls, settings: Settings, language: str, progress: Progress) -> Self:
+        """Choose the models for a new fit."""
+        english = language == "en"
+        small = FAST_MODEL if english else MULTILINGUAL_MODEL
+        name = record(settings)["model"] or (
+            DEFAULT_MODEL if english and not settings.fast else small
+        )
+        needs_heads = settings.catalogue or settings.sentiment == "head"
+        has_heads = name in MODELS and (english or name == MULTILINGUAL_MODEL)
+        return cls(
+            name, small if needs_heads and not has_heads else name, language, settings, progress
+        )
+
+    @classmethod
+    def saved(cls, state: State, settings: Settings, progress: Progress) -> Self:
+        """Return the models of a saved run, knowing all of its vectors."""
+        about = state.about["model"]
+        models = cls(about["name"], about["heads"], state.topics.model.language, settings, progress)
+        models.remember(state.vectors)
+        return models
+
+    def _encoder(self, name: str) -> Any:
+        settings = self._settings
+        if not is_object(name):
+            return TransformerEncoder(
+                name, settings.device, settings.precision, self._progress.announce
+            )
+        return _Absent() if isinstance(settings.model, str | None) else settings.model
+
+    def remember(self, vectors: Mapping[str, Mapping[str, Vectors]]) -> None:
+        """Take over the vectors of the same encoders."""
+        for name, embedder in self._embedders.items():
+            embedder.known.update(vectors.get(name, {}))
+
+    def vectors(self) -> dict[str, dict[str, Vectors]]:
+        """Every vector known so far, by encoder."""
+        return {name: embedder.known for name, embedder in self._embedders.items()}
+
+    def about(self) -> dict[str, str]:
+        """Describe the models for run.json."""
+        precision = getattr(self.embed.encoder, "precision", "its own")
+        return {"name": self.name, "precision": str(precision), "heads": self.judge}
+
+    def heads(self) -> Heads:
+        """Return the heads that place sentences, which know no aspects without the catalogue."""
+        if self._settings.catalogue:
+            return load_heads(self.judge)
+        return Heads.blank(self._embedders[self.judge](["."]).shape[1])
+
+    def sentences(self, texts: Sequence[str]) -> Sentences:
+        """Embed distinct texts."""
+        vectors = self.embed(texts, self._progress.advance)
+        if self.judge == self.name:
+            return Sentences(list(texts), vectors, vectors)
+        return Sentences(list(texts), vectors, self._embedders[self.judge](texts))
+
+    def scores(self, sentences: Sentences, rows: np.ndarray, reviews: Any) -> dict[str, Any]:
+        """Return the sentiment columns of `sentences[rows]`, which belong to these `reviews`."""
+        from reviewmine.mining import sentiment
+
+        scorer, english = self._settings.sentiment, self.language == "en"
+        blob = np.full((len(sentences.texts), 2), np.nan)
+        if english:
+            blob = sentiment.textblob_scores(sentences.texts)
+        band = sentiment.NEUTRAL_BAND
+        if scorer == "textblob" and english:
+            polarity, band = blob[rows, 0], sentiment.TEXTBLOB_BAND
+        elif callable(scorer):
+            polarity = sentiment.scored_by(scorer, sentences.texts)[rows]
+        elif scorer == "head" and self.judge in MODELS:
+            heads = load_heads(self.judge)
+            odds = sentiment.log_odds(sentences.texts, sentences.judged, heads, english)
+            polarity = sentiment.polarity(odds[rows], reviews)
+        else:
+            raise SettingsError(
+                "TextBlob reads only English. Leave --sentiment out."
+                if scorer == "textblob"
+                else "This run has no encoder with a sentiment head. Add --refit."
+            )
+        return {
+            "polarity": polarity,
+            "side": sentiment.sides(polarity, band),
+            "subjectivity": blob[rows, 1],
+            "textblob_polarity": blob[rows, 0],
+        }

@@ -1,0 +1,79 @@
+"""Add reviews to those that a folder holds, without counting one twice or mixing two products."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from reviewmine.encoders import text_key
+from reviewmine.errors import OutputError
+from reviewmine.reviews import DUPLICATE
+from reviewmine.reviews.identity import duplicates
+from reviewmine.reviews.wording import counted
+
+_CONTENT = ["product", "stars", "date", "title", "text"]
+_TELLING = 50  # Two products may share a review shorter than this by chance.
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The stored reviews followed by the new ones."""
+
+    reviews: pd.DataFrame
+    ids: pd.Series
+    """The id in `reviews` of each row of the input, with the input's index."""
+    note: str
+
+
+def pool(stored: pd.DataFrame, incoming: pd.DataFrame, add: bool) -> Pool:
+    """Join by `review_id`. A review that is read again replaces its stored copy."""
+    index, incoming = incoming.index, incoming.reset_index(drop=True)
+    incoming = incoming.assign(review_id=_true_ids(stored, incoming))
+    position = _numbered(stored[["review_id"]]).get_indexer(_numbered(incoming[["review_id"]]))
+    known, new = incoming[position >= 0].set_axis(position[position >= 0]), incoming[position < 0]
+    if not add and not _same_product(stored, incoming, known):
+        raise OutputError(
+            f"The folder holds {counted(len(stored), 'review')}, and these share no review and no "
+            "product with them. Pass --add if they are of the same product, --replace to start "
+            "over (a copy of topics.toml is kept), or choose another -o."
+        )
+    changed = (known["text"] != stored["text"].loc[known.index]).sum()
+    # An export that lacks a column leaves what an earlier one said.
+    fuller = known.replace("", None).drop(columns=["title", "text", "skipped"])
+    known = known.assign(**fuller.fillna(stored.loc[known.index, fuller.columns]))
+    reviews = pd.concat([pd.concat([stored.drop(known.index), known]).sort_index(), new])
+    reviews = reviews.reset_index(drop=True).astype(stored.dtypes)
+    reviews["skipped"] = reviews["skipped"].mask(duplicates(reviews), DUPLICATE)
+    note = f"{counted(len(new), 'new review')}, added to the {len(stored):,} in the folder."
+    if changed:
+        note += f" {changed:,} of those had another text, and were updated."
+    if others := len(stored) - len(known):
+        note += f" The {others:,} that are not in this input still count; --replace starts over."
+    return Pool(reviews, incoming["review_id"].set_axis(index), note)
+
+
+def _numbered(table: pd.DataFrame) -> pd.Index:
+    """A key for each row, which differs between repeats."""
+    keys = pd.util.hash_pandas_object(table, index=False)
+    return pd.MultiIndex.from_arrays([keys, keys.groupby(keys).cumcount()])
+
+
+def _true_ids(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.Series:
+    """Keep the input's ids, unless they only number its rows: then go by content."""
+    ids = incoming["review_id"]
+    texts = ids.map(stored.drop_duplicates("review_id").set_index("review_id")["text"])
+    clashes = texts.notna() & (texts != incoming["text"])
+    are_numbers = ids.str.fullmatch(r"\d{1,7}").all()
+    # Among real ids, a few clashes are reviews that their authors edited.
+    if clashes.sum() <= (0 if are_numbers else max(2, texts.notna().sum() / 2)):
+        return ids
+    contents = _numbered(incoming[_CONTENT])
+    position = _numbered(stored[_CONTENT]).get_indexer(contents)
+    made = [f"{id}-{text_key(str(content))[:8]}" for id, content in zip(ids, contents, strict=True)]
+    ids = ids.mask(texts.notna(), pd.Series(made, dtype="str"))
+    return ids.mask(position >= 0, stored["review_id"].iloc[position].set_axis(ids.index))
+
+
+def _same_product(stored: pd.DataFrame, incoming: pd.DataFrame, known: pd.DataFrame) -> bool:
+    products = set(stored["product"]) & set(incoming["product"])
+    telling = (known["text"].str.len() > _TELLING) & known["text"].isin(stored["text"])
+    return bool(products - {""} or telling.any() or len(known) > len(incoming) / 2)

@@ -1,0 +1,203 @@
+"""What `analyze` returns, and how a saved run is opened and relabelled."""
+
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from reviewmine import topic_labels
+from reviewmine.encoders import Vectors
+from reviewmine.errors import InputError
+from reviewmine.insights import Findings
+from reviewmine.pipeline import exports
+from reviewmine.pipeline.explaining import Explanation, explain
+from reviewmine.pipeline.fast_half import Edited, entries
+from reviewmine.pipeline.models import Models
+from reviewmine.pipeline.remembering import recall
+from reviewmine.pipeline.splitting import split
+from reviewmine.progress import Progress
+from reviewmine.settings import Settings
+from reviewmine.store import LABELS, Folder, State
+
+
+class Result:
+    """A product's topics, with the tables and vectors behind them. Tables are pandas frames."""
+
+    def __init__(
+        self,
+        edited: Edited,
+        findings: Findings,
+        labels: str,
+        folder: Folder | None,
+        settings: Settings,
+        ids: pd.Series | None = None,
+    ) -> None:
+        self._edited, self.findings, self.labels = edited, findings, labels
+        self._folder, self._settings, self._ids = folder, settings, ids
+
+    def __repr__(self) -> str:
+        return f"<Result: {len(self.topics)} topics in {len(self.reviews):,} reviews>"
+
+    @property
+    def folder(self) -> Path | None:
+        """The output folder, if there is one."""
+        return self._folder.path if self._folder else None
+
+    @property
+    def topics(self) -> pd.DataFrame:
+        """topics.csv."""
+        return self.findings.topics
+
+    @property
+    def subtopics(self) -> pd.DataFrame:
+        """subtopics.csv."""
+        return self.findings.subtopics
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """sentences.csv."""
+        return self.findings.sentences
+
+    @property
+    def reviews(self) -> pd.DataFrame:
+        """reviews.csv."""
+        return self.findings.reviews
+
+    @property
+    def strengths(self) -> pd.DataFrame:
+        """The topics whose praise is established, most stars gained first, each with a `quote`."""
+        return self.findings.strengths
+
+    @property
+    def weaknesses(self) -> pd.DataFrame:
+        """The topics whose complaints are established, most stars lost first, with a `quote`."""
+        return self.findings.weaknesses
+
+    @property
+    def run(self) -> dict[str, Any]:
+        """run.json, without its seconds."""
+        return exports.describe(self._edited.state, self.findings)
+
+    @property
+    def vectors(self) -> Vectors:
+        """A unit vector for each row of `sentences`."""
+        return self._edited.sentences.vectors[self._edited.rows]
+
+    @property
+    def review_topics(self) -> pd.DataFrame:
+        """Each review's mean polarity on each topic, or NaN where it says nothing of it.
+
+        The index is that of the frame that was analysed, so `frame.join(review_topics)` works.
+        For any other source it is the row's position.
+        """
+        ids = self.reviews["review_id"] if self._ids is None else self._ids
+        means = self.sentences.groupby(["review_id", "topic_id"])["polarity"].mean().unstack()
+        table = means.reindex(index=ids, columns=self.topics["topic_id"].tolist())
+        return table.rename_axis(columns=None).set_axis(ids.index)
+
+    def rename(self, topic_id: str, label: str) -> Self:
+        """Give a topic or subtopic a label, in topics.toml and in every output."""
+        return self._edit(lambda text: topic_labels.edited(text, topic_id, label=label))
+
+    def merge(self, topic_id: str, *others: str | Iterable[str]) -> Self:
+        """Fold topics or subtopics into `topic_id`, in topics.toml and in every output."""
+        ids = [id for each in others for id in ([each] if isinstance(each, str) else each)]
+        return self._edit(lambda text: topic_labels.edited(text, topic_id, merge=ids))
+
+    def assign(self, texts: str | Iterable[str]) -> pd.DataFrame:
+        """Split new texts and place them in these topics. Nothing is saved.
+
+        Returns the columns of `sentences`, with each text's position as its `review_id`.
+        """
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        reviews = pd.DataFrame({"review_id": range(len(texts)), "title": "", "text": texts})
+        reviews["text"] = reviews["text"].astype("str").fillna("")
+        table = split(reviews, self._settings)
+        if table.empty:
+            raise InputError("There is no sentence in these texts. Give at least one.")
+        rows, distinct = pd.factorize(table["text"])
+        models = self._edited.models
+        sentences = models.sentences(distinct.tolist())
+        homes = self._edited.place(sentences)[rows]
+        scores = models.scores(sentences, rows, table["review_id"])
+        return table.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1], **scores)
+
+    def explain(self, text: str, figure: str | PathLike[str] | None = None) -> Explanation:
+        """Return a text's topic probabilities and each word's part, and draw them in `figure`."""
+        path = None if figure is None else Path(figure).expanduser()
+        return explain(self._edited, text, path)
+
+    def _edit(self, change: Callable[[str], str]) -> Self:
+        with self._folder.locked() if self._folder else nullcontext():
+            state, text = (
+                _saved(self._folder) if self._folder else (self._edited.state, self.labels)
+            )
+            done = _applied(state, text, self._folder, self._settings, Progress(), change)
+        self._edited, self.findings, self.labels = done._edited, done.findings, done.labels
+        return self
+
+
+def load(folder: str | PathLike[str], **settings: Any) -> Result:
+    """Open a saved run, with its topics.toml applied. `settings` may give `model` and `device`."""
+    opened = Folder(folder)
+    opened.require_run()
+    if opened.needs_finishing():
+        with opened.locked():
+            pass
+    state, text = _saved(opened)
+    recalled = recall(state.about["settings"], Settings.gather(**settings), refit=False)
+    return _applied(state, text, opened, recalled, Progress(), change=None)
+
+
+def relabel(
+    folder: str | PathLike[str], *, progress: Progress | None = None, **settings: Any
+) -> Result:
+    """Apply a folder's topics.toml, and rewrite its tables, figures and report."""
+    opened = Folder(folder)
+    opened.require_run()
+    with opened.locked():
+        state, text = _saved(opened)
+        recalled = recall(state.about["settings"], Settings.gather(**settings), refit=False)
+        return _applied(state, text, opened, recalled, progress or Progress(), lambda text: text)
+
+
+def _saved(folder: Folder) -> tuple[State, str | None]:
+    folder.require_run()
+    state = folder.state()
+    assert state is not None
+    return state, folder.labels()
+
+
+def _applied(
+    state: State,
+    before: str | None,
+    folder: Folder | None,
+    settings: Settings,
+    progress: Progress,
+    change: Callable[[str], str] | None,
+) -> Result:
+    """Apply the labels. With a `change` to them, be it none at all, rewrite the folder."""
+    name = str(folder.path / LABELS) if folder else LABELS
+    with progress.stage("Applying labels"):
+        models = Models.saved(state, settings, progress)
+        text = before
+        if text is None:
+            unedited = Edited(state, topic_labels.parse(""), models).findings()
+            text = topic_labels.first_file(entries(unedited))
+        topic_labels.parse(text, name)  # A mistake in the file is reported before it is changed.
+        text = change(text) if change else text
+        edited = Edited(state, topic_labels.parse(text, name), models)
+        findings = edited.findings()
+        edited.note_empty_topics(findings, progress)
+    if folder and change:
+        with folder.changing() as draft:
+            if len(models.embed.known) > len(state.vectors[models.name]):
+                folder.draft_state(replace(state, vectors=models.vectors()))
+            if text != before:
+                folder.draft_labels(text, made_from=before)
+            exports.write(draft, state, findings, progress)
+    return Result(edited, findings, text, folder, settings)

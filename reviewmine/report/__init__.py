@@ -1,0 +1,1 @@
+"""The HTML page, its figures and its phrases, from finished tables only."""

@@ -1,0 +1,66 @@
+"""How findings are put into words, the same in the terminal and on the page."""
+
+from collections.abc import Mapping
+from math import isnan
+from typing import Any
+
+from reviewmine.reviews.wording import counted
+
+NONE_ESTABLISHED = "None that this many reviews can establish."
+
+
+def scope(overview: Mapping[str, Any]) -> str:
+    """Say what was analysed."""
+    parts = [counted(overview["mined"], "review")]
+    if overview["first_date"]:
+        parts.append(f"{overview['first_date']} to {overview['last_date']}")
+    if overview["mean_stars"] is not None:
+        parts.append(f"{overview['mean_stars']:.2f} stars on average")
+    return (
+        f"{', '.join(parts)}. Of {counted(overview['sentences'], 'sentence')}, "
+        f"{overview['in_topics'] / overview['sentences']:.0%} fall in "
+        f"{counted(overview['topics'], 'topic')} and "
+        f"{overview['general'] / overview['sentences']:.0%} judge the product as a whole."
+    )
+
+
+def caveats(overview: Mapping[str, Any]) -> list[str]:
+    """Say what a reader must know before trusting the figures."""
+    said = []
+    if overview["sample_by_stars"]:
+        said.append(
+            "The file has about as many reviews at each star level, so it looks like a sample "
+            "drawn by stars. The mean rating, the shares and the stars gained and lost describe "
+            "this sample, not all customers. Give the product's real mix, five stars first, as "
+            "in --star-mix 54,13,8,6,19."
+        )
+    if overview["weighted"]:
+        said.append("Shares and stars are weighted to the product's real mix of ratings.")
+    if overview["products"] > 1:
+        said.append(f"This pools {overview['products']:,} products. --product picks one.")
+    if not overview["uses_stars"]:
+        said.append(
+            "Too few reviews have stars, or their stars do not differ, so topics are ranked by "
+            "the number of reviews that praise or complain."
+        )
+    return said
+
+
+def stars(value: float) -> str:
+    """Write a small number of stars with two digits that matter."""
+    return f"{value:.2f}" if value >= 0.0995 or value == 0 else f"{value:.3f}"
+
+
+def effect(topic: Mapping[str, Any], side: str) -> str:
+    """Say what a topic's `praise` gains or its `complaints` lose; nothing if there are no stars."""
+    name, sign = ("gain", "+") if side == "praise" else ("loss", "-")
+    if isnan(topic[name]):
+        return ""
+    low, high = stars(topic[f"{name}_low"]), stars(topic[f"{name}_high"])
+    return f"{sign}{stars(topic[name])} stars ({low} to {high})"
+
+
+def voices(topic: Mapping[str, Any], side: str) -> str:
+    """Say how many reviews take a side on a topic, and how many the other."""
+    sides = [f"{topic['praise']:,} praise", f"{topic['complaints']:,} complain"]
+    return ", ".join(sides if side == "praise" else reversed(sides))
