@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from reviewmine.pipeline.explaining import Explanation
     from reviewmine.pipeline.result import Result
 
-_SHOWN = 6
+_SHOWN = 8
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 

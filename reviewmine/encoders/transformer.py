@@ -85,6 +85,12 @@ class TransformerEncoder:
                 self._announce(f"{error} Using fp32, which is slower.")
                 self.precision = "fp32"
         types = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}
+        if device == "cpu":
+            # If numba loaded the system's OpenMP before torch was imported, the fused attention
+            # starts threads within threads, and is fifty times as slow.
+            for module in model.modules():
+                if hasattr(module, "set_attn_implementation"):
+                    module.set_attn_implementation("eager")
         model.to(device, types[self.precision])
         return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
 

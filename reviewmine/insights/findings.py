@@ -12,12 +12,12 @@ from reviewmine.ids import GENERAL_ID
 from reviewmine.insights.layout import plane
 from reviewmine.insights.quotes import Quoter
 from reviewmine.insights.sampling import is_sample_by_stars
-from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, established, tabulate
+from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, is_listed, tabulate
 from reviewmine.reviews import DUPLICATE
 
 _QUOTES = 3
 _EXAMPLES = 5
-_LIKE = 0.35  # The cosine from which two topics are worth the user's look.
+_LIKE = 0.28  # The cosine from which two topics are worth the user's look.
 
 
 @dataclass(frozen=True)
@@ -31,23 +31,23 @@ class Findings:
     quotes: pd.DataFrame
     """`topic_id`, `side` (praise, complaint, or example), `text`, `stars`, `date`; best first."""
     places: pd.DataFrame
-    """By topic id: `x` and `y` on the topic map, and the id of a lighter topic that it is `like`."""
+    """By topic id: `x` and `y` on the topic map, and a lighter topic that it is `like`."""
     overview: dict[str, Any]
 
     @property
     def strengths(self) -> pd.DataFrame:
-        """The topics whose praise is established, most stars gained first, each with a `quote`."""
-        return self._ranked("praise", "praise", "gain", "weakness")
+        """The topics that are praised, most stars gained first, each with a `quote`."""
+        return self._ranked("praise", "praise", "gain")
 
     @property
     def weaknesses(self) -> pd.DataFrame:
-        """The topics whose complaints are established, most stars lost first, with a `quote`."""
-        return self._ranked("complaint", "complaints", "loss", "strength")
+        """The topics that are criticised, most stars lost first, each with a `quote`."""
+        return self._ranked("complaint", "complaints", "loss")
 
-    def _ranked(self, side: str, count: str, effect: str, opposite: str) -> pd.DataFrame:
-        topics = self.topics[established(self.topics, count) & (self.topics["verdict"] != opposite)]
+    def _ranked(self, side: str, count: str, effect: str) -> pd.DataFrame:
         quotes = self.quotes[self.quotes["side"] == side].groupby("topic_id")["text"].first()
-        ranked = topics.sort_values([effect, count], ascending=False, kind="stable")
+        listed = self.topics[is_listed(self.topics, count)]
+        ranked = listed.sort_values([effect, count], ascending=False, kind="stable")
         return ranked.assign(quote=ranked["topic_id"].map(quotes)).reset_index(drop=True)
 
 

@@ -18,7 +18,7 @@ class Quoter:
         """Sentence `i` has the vector `subjects[rows[i]]`."""
         text = sentences["text"]
         length = text.str.len()
-        readable = np.minimum(length / 45, 1) - np.maximum(length - 160, 0) / 200
+        readable = np.minimum(length / 40, 1) - np.maximum(length - 90, 0) / 200
         fragment = text.str.match(_DANGLING) | text.str.contains("[,;:?]$")
         self._quality = (0.35 * readable - 0.2 * fragment).to_numpy()
         self._polarity = sentences["polarity"].to_numpy()
@@ -30,11 +30,11 @@ class Quoter:
         """Return up to `count` positions of `among`; `sign` is 1 for praise, -1 for complaints."""
         subjects = self._subjects[self._rows[among]]
         score = subjects @ unit(subjects.sum(axis=0)) + self._quality[among]
-        score += 0.3 * np.minimum(sign * self._polarity[among], 0.8)
+        score += 0.45 * sign * self._polarity[among]
         score -= 0.25 * (sign * (self._stars[among] - 3) < 0)
         if keywords:
-            named = re.compile("|".join(map(re.escape, keywords.split(", "))), re.I)
-            score += [0.1 if named.search(self._texts[i]) else 0 for i in among]
+            named = re.compile("|".join(map(re.escape, keywords.split(", ")[:4])), re.I)
+            score += [0.15 if named.search(self._texts[i]) else 0 for i in among]
         picked: list[int] = []
         for i in sorted(range(len(among)), key=lambda i: (-score[i], self._texts[among[i]])):
             seen = {self._reviews[among[j]] for j in picked}

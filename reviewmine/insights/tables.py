@@ -13,6 +13,11 @@ FEWEST_RATED = 20
 _LEAD = 1.5  # How many times as common one side must be as the other, for its verdict.
 
 _EFFECTS = ["gain", "gain_low", "gain_high", "loss", "loss_low", "loss_high"]
+# For each side: the other side, its effect, its verdict, and the other's verdict.
+_SIDES = {
+    "praise": ("complaints", "gain", "strength", "weakness"),
+    "complaints": ("praise", "loss", "weakness", "strength"),
+}
 _SCORES = ["polarity", "subjectivity", "textblob_polarity"]
 
 
@@ -74,22 +79,40 @@ def _effects(mentions: pd.DataFrame, groups: pd.Index, reviews: pd.DataFrame) ->
     return pd.DataFrame(np.where(signed > 0, signed, 0).T, groups, _EFFECTS)
 
 
-def established(table: pd.DataFrame, side: str) -> pd.Series:
-    """Whether each row's `praise` or `complaints` are enough, and go with stars beyond doubt."""
-    low = table["gain_low" if side == "praise" else "loss_low"]
+def is_listed(table: pd.DataFrame, side: str) -> pd.Series:
+    """Whether each row belongs among the strengths (`praise`) or the weaknesses (`complaints`).
+
+    Besides those with that verdict, they are the divided topics where the side is established,
+    and the one-sided topics whose stars point the same way without being certain.
+    """
+    other, effect, verdict, opposite = _SIDES[side]
+    # A few complaints can cost many stars, so they are listed however much praise there is.
+    is_minor = (side == "praise") & (table[other] > _LEAD * table[side])
+    divided = _established(table, side) & (table["verdict"] != opposite) & ~is_minor
+    one_sided = _beyond_chance(table, side) & (table[side] >= _LEAD * table[other])
+    return (table["verdict"] == verdict) | divided | (one_sided & (table[effect] > 0))
+
+
+def _established(table: pd.DataFrame, side: str) -> pd.Series:
+    """Whether a side has enough reviews and, if there are stars, goes with them beyond doubt."""
+    low = table[f"{_SIDES[side][1]}_low"]
     return (table[side] >= FEWEST_REVIEWS) & ((low > 0) | low.isna())
 
 
+def _beyond_chance(table: pd.DataFrame, side: str) -> pd.Series:
+    """The sign test, at 5%, of a side having more reviews than the other."""
+    return bdtrc(table[side] - 1, table["praise"] + table["complaints"], 0.5) < 0.05
+
+
 def _verdicts(table: pd.DataFrame, praised: pd.Series, criticised: pd.Series) -> pd.Series:
-    def prevails(side: str, other: str, lead: pd.Series, ahead_in_stars: pd.Series) -> pd.Series:
-        by_chance = bdtrc(table[side] - 1, table[side] + table[other], 0.5)
-        confirmed = ahead_in_stars | (table["gain"].isna() & (by_chance < 0.05))
-        return established(table, side) & lead & confirmed
+    def prevails(side: str, leads: pd.Series, leads_in_stars: pd.Series) -> pd.Series:
+        confirmed = leads_in_stars | (table["gain"].isna() & _beyond_chance(table, side))
+        return _established(table, side) & leads & confirmed
 
     gain, loss = table["gain"], table["loss"]
     conditions = {
-        "strength": prevails("praise", "complaints", praised >= _LEAD * criticised, gain > loss),
-        "weakness": prevails("complaints", "praise", criticised >= _LEAD * praised, loss > gain),
-        "mixed": established(table, "praise") | established(table, "complaints"),
+        "strength": prevails("praise", praised >= _LEAD * criticised, gain > loss),
+        "weakness": prevails("complaints", criticised >= _LEAD * praised, loss > gain),
+        "mixed": _established(table, "praise") | _established(table, "complaints"),
     }
     return pd.Series(np.select([*conditions.values()], [*conditions], "neutral"), table.index)

@@ -14,7 +14,7 @@ NEAR_EXAMPLES = 0.45
 """The least cosine between a topic that is known by its examples and a sentence in it."""
 
 _SAME_TOPIC = 0.5
-_SAME_LEAF = 0.7
+_SAME_LEAF = 0.75
 _FEWEST = 3
 _FEWEST_NEW = 5
 

@@ -14,6 +14,7 @@ from reviewmine.mining.heads import Heads
 from reviewmine.mining.keywords import pick_keywords
 from reviewmine.mining.labels import Labeller
 from reviewmine.mining.lens import Lens
+from reviewmine.mining.names import product_names, weak_words
 from reviewmine.mining.themes import Evidence, Theme, find_themes
 from reviewmine.mining.topic_model import (
     NEAR_SUBTOPIC,
@@ -27,7 +28,7 @@ from reviewmine.mining.topic_model import (
     has_subject,
     kind_probabilities,
 )
-from reviewmine.mining.words import Vocabulary, product_names, stems, tokens
+from reviewmine.mining.words import Vocabulary, stems
 from reviewmine.settings import Settings
 
 Embed = Callable[[list[str]], Vectors]
@@ -37,9 +38,8 @@ MOST_SENTENCES = 20_000
 """Topics are fitted to a sample of this many distinct sentences; the rest are assigned."""
 
 _PULL = 0.03  # Cosine for each e-fold of a topic's size.
+_PLAIN_ASPECT = 0.5  # The cosine from which a topic is an aspect, whatever its words.
 _FEWEST_IN_SUBTOPIC = 3
-# Words in the catalogue's labels that are, for some files, the product itself.
-_ALSO_PRODUCTS = {"apps", "camera", "software", "microphone", "battery", "cables", "remote", "food"}
 
 
 class Fitter:
@@ -63,8 +63,7 @@ class Fitter:
         self._sample = order[:MOST_SENTENCES]
         self._is_new = np.zeros(0, bool) if is_new is None else is_new[self._sample]
         texts = [texts[i] for i in self._sample]
-        aspects = {word for labels in heads.labels for word in tokens(labels)} - _ALSO_PRODUCTS
-        self._names = product_names(texts, language, aspects)
+        self._names = product_names(texts, language, heads.labels)
         self._content = Vocabulary(language, self._names)
         self._worded = has_subject(texts, self._content, language)
         if self._worded.sum() < FEWEST_SENTENCES:
@@ -115,6 +114,8 @@ class Fitter:
 
     def _evidence(self, model: TopicModel, sample: Sentences) -> Evidence:
         subjects = model.lens.subjects(sample.vectors)
+        content = [self._content.content(text) for text in sample.texts]
+        weak = weak_words(sample.texts, self._language)
         return Evidence(
             subjects=subjects,
             leaf=self._clustering.leaves(subjects),
@@ -122,7 +123,8 @@ class Fitter:
             judged=model.judged_lens.subjects(sample.judged),
             anchors=self._heads.anchors,
             worded=self._worded,
-            words=[stems(" ".join(self._content.content(text))) for text in sample.texts],
+            words=[stems(" ".join(words)) for words in content],
+            strong_words=[stems(" ".join(sorted(words - weak))) for words in map(set, content)],
         )
 
     def _grown(
@@ -161,9 +163,8 @@ class Fitter:
             if id:
                 label = labels[id]
             elif k < len(themes):
-                aspect = themes[k].aspect
-                choices = [] if aspect is None else self._heads.labels[aspect].split("|")
-                label = labeller.topic(np.flatnonzero(placed.topic == first + k).tolist(), choices)
+                rows = np.flatnonzero(placed.topic == first + k)
+                label = self._topic_label(labeller, rows, themes[k].aspect, evidence)
             else:
                 leaf = first_leaf + k - len(themes)
                 label = labeller.subtopic(np.flatnonzero(placed.subtopic == leaf).tolist())
@@ -173,6 +174,14 @@ class Fitter:
         return Topics(
             model, known.topics + topics, known.subtopics + subtopics_described, known.retired
         )
+
+    def _topic_label(
+        self, labeller: Labeller, rows: Rows, aspect: int | None, evidence: Evidence
+    ) -> str:
+        if aspect is None:
+            return labeller.topic(rows.tolist(), [], is_plain=False)
+        is_plain = evidence.fit(rows)[aspect] >= _PLAIN_ASPECT
+        return labeller.topic(rows.tolist(), self._heads.labels[aspect].split("|"), is_plain)
 
 
 def _centres(given: Sequence[Given], model: TopicModel) -> Vectors:
@@ -210,7 +219,7 @@ def _with_subtopics(
         is_given = k < len(given)
         if votes.max() >= max(_FEWEST_IN_SUBTOPIC, 0 if is_given else 0.4 * len(rows)):
             leaf = centres[k] if is_given else evidence.centre(rows[topic[rows] == votes.argmax()])
-            if is_given or unlike(leaf, centres):
+            if is_given or unlike(leaf, np.vstack([centres, *leaves])):
                 leaves.append(leaf)
                 parents.append(votes.argmax())
                 ids.append(given[k].id if is_given else None)

@@ -1,5 +1,6 @@
 """Polarity and subjectivity of sentences. Nothing here sees a review's stars."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -22,8 +23,9 @@ TEXTBLOB_BAND = 0.05
 
 _BLEND = 0.6  # The weight of each of the two opinions: the vector's and the words'.
 _CONTEXT = 1.0  # The most that the rest of a review can add to a sentence's log-odds.
-_NEGATORS = frozenset(
-    ["not", "no", "never", "nothing", "none", "nor", "without", "hardly", "barely", "zero", "cannot", "cant", "wont", "dont", "doesnt", "didnt", "isnt", "wasnt", "arent", "werent", "wouldnt", "couldnt", "hasnt", "havent"]
+_NEGATOR = re.compile(
+    "not|no|never|nothing|none|nor|without|hardly|barely|zero|cannot|cant|wont"
+    "|(?:do|does|did|is|was|are|were|would|could|has|have)nt"
 )
 
 
@@ -34,7 +36,7 @@ def terms(text: str) -> list[str]:
     for word in words:
         reach = 0 if word in ",;!?" else reach
         marked.append("¬" + word if reach > 0 else word)
-        reach = 4 if word in _NEGATORS else reach - 1
+        reach = 4 if _NEGATOR.fullmatch(word) else reach - 1
     return marked + [" ".join(pair) for pair in pairwise(words)]
 
 

@@ -22,14 +22,15 @@ FEWEST, MOST = 8, 25
 _GENERAL_LEAF = 0.45  # A leaf this likely to hold verdicts and asides starts no theme,
 _KNOWN_LEAF = 0.55  # nor does one this likely to be an aspect in the catalogue.
 _SHARED_WORD = 0.35  # A theme of its own has a word that this many of its sentences use.
-_SMALLEST = 0.008  # A smaller theme is dissolved,
+_SMALLEST = 0.01  # A smaller theme is dissolved,
 _ENOUGH = 20  # unless it has this many sentences.
 _GIANT = 0.5  # A larger one is split.
 
 # Cosines.
 _EXPLAINED = 0.4  # Between a leaf or theme and an aspect that it is an instance of.
 _SAME_THEME = 0.3  # Mean between the leaves of one theme.
-_SAME_TOPIC = 0.5  # Between themes that are merged.
+_SAME_TOPIC = 0.4  # Between themes that are merged,
+_SAME_ASPECT = 0.6  # or this, if the catalogue tells them apart.
 _REHOME = 0.25  # Between a dissolved theme's sentence and the theme that takes it.
 _DISTINCT = 0.4  # At most, between the rest of a theme and a leaf split off it unasked.
 
@@ -48,6 +49,8 @@ class Evidence:
     worded: Mask
     words: list[frozenset[str]]
     """The stems of each sentence's content words."""
+    strong_words: list[frozenset[str]]
+    """The same without proper names and adjectives."""
 
     def centre(self, rows: Rows) -> Vectors:
         return unit(self.subjects[rows].sum(axis=0))
@@ -70,8 +73,13 @@ class Evidence:
         ]
 
     def shared_word(self, rows: Rows) -> float:
-        """The share of the sentences that use their commonest content word."""
-        counts = Counter(word for row in rows for word in self.words[row])
+        """The share of the sentences that use their commonest content word.
+
+        A name or an adjective counts only if the sentences read as a product's own feature.
+        """
+        is_feature = self.kinds[rows].mean(axis=0).argmax() == self.kinds.shape[1] + PARTICULAR
+        words = self.words if is_feature else self.strong_words
+        counts = Counter(word for row in rows for word in words[row])
         most = max(counts.values(), default=0)
         return most / len(rows) if most >= 3 else 0.0
 
@@ -159,14 +167,17 @@ def _centres(themes: list[Theme], evidence: Evidence) -> Vectors:
 def _merged(themes: list[Theme], evidence: Evidence) -> list[Theme]:
     themes = sorted(themes, key=lambda theme: -len(theme.rows))
     centres = _centres(themes, evidence)
+    known = np.array([theme.aspect is not None for theme in themes])
     while len(themes) > 1:
-        cosines = np.triu(centres @ centres.T, 1)
-        if cosines.max() < _SAME_TOPIC:
+        needed = np.where(np.outer(known, known), _SAME_ASPECT, _SAME_TOPIC)
+        excess = np.triu(centres @ centres.T - needed, 1)
+        if excess.max() <= 0:
             break
-        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        first, second = np.unravel_index(excess.argmax(), excess.shape)
+        known[first] |= known[second]
         larger = max(themes[first], themes[second], key=lambda theme: len(theme.rows))
         themes[first] = Theme(np.r_[themes[first].rows, themes.pop(second).rows], larger.aspect)
-        centres = np.delete(centres, second, axis=0)
+        centres, known = np.delete(centres, second, axis=0), np.delete(known, second)
         centres[first] = evidence.centre(themes[first].rows)
     return themes
 

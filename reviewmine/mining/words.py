@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 from math import log1p
@@ -11,10 +11,6 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
     rf"[\u30a1-\u30ff]+|[\u3400-\u9fff]{{1,4}}|[^\W_{_UNSPACED}]+(?:['’-][^\W_{_UNSPACED}]+)*|\S"
 )
-_THIS = re.compile(
-    r"(?<!\bat )\b(?:this|these|diese[mnrs]?|cet?|cette|ces|est[ae]|quest[aoe]) (\w+)", re.I
-)
-_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z]\w+")
 
 
 @cache
@@ -47,12 +43,17 @@ class Vocabulary:
 
     def __init__(self, language: str, names: Iterable[str] = (), ignored: Iterable[str] = ()):
         self.names = frozenset(names)
-        self._never = word_list("stop-en") | word_list(f"stop-{language}") | set(ignored)
+        self._ignored = frozenset(ignored)
+        self._never = word_list("stop-en") | word_list(f"stop-{language}") | self._ignored
         self._verdicts = word_list("verdicts")
 
     def is_content(self, word: str) -> bool:
         """Whether a word could say which part or quality of the product is meant."""
         return self._is_usable(word) and word not in self.names
+
+    def is_ignored(self, word: str) -> bool:
+        """Whether the user wants a word out of keywords and labels."""
+        return word in self._ignored
 
     def content(self, text: str) -> list[str]:
         """Return a text's content words."""
@@ -75,24 +76,6 @@ class Vocabulary:
             and self._never.isdisjoint((word, bare))
             and bare not in self._verdicts
         )
-
-
-def product_names(texts: Sequence[str], language: str, aspects: Set[str]) -> list[str]:
-    """Find what reviewers call the product: "this printer", or a much-used name such as "HP".
-
-    Words that name everyday `aspects` ("this price", "Bluetooth") are not taken.
-    """
-    vocabulary = Vocabulary(language, ignored=aspects)
-    used = Counter(word for text in texts for word in set(vocabulary.content(text)))
-    pointed = Counter(word.lower() for text in texts for word in _THIS.findall(text))
-    names = {w for w, n in pointed.items() if used[w] and n >= max(3, 0.08 * used[w])}
-    names = {word for word in names if used[word] >= 0.005 * len(texts)}
-    if language != "de":  # German capitalises every noun.
-        proper = Counter(w.lower() for text in texts for w in set(_CAPITALISED.findall(text)))
-        common = max(30, 0.03 * len(texts))
-        names |= {w for w, n in proper.items() if used[w] >= common and n >= 0.4 * used[w]}
-    forms = {form for name in names for form in (name + "s", name + "'s", name.removesuffix("s"))}
-    return sorted(names | (forms & used.keys()))
 
 
 def distinctive_phrases(

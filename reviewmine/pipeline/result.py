@@ -69,12 +69,12 @@ class Result:
 
     @property
     def strengths(self) -> pd.DataFrame:
-        """The topics whose praise is established, most stars gained first, each with a `quote`."""
+        """The topics that are praised, most stars gained first, each with a `quote`."""
         return self.findings.strengths
 
     @property
     def weaknesses(self) -> pd.DataFrame:
-        """The topics whose complaints are established, most stars lost first, with a `quote`."""
+        """The topics that are criticised, most stars lost first, each with a `quote`."""
         return self.findings.weaknesses
 
     @property

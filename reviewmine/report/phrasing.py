@@ -48,7 +48,7 @@ def caveats(overview: Mapping[str, Any]) -> list[str]:
 
 def stars(value: float) -> str:
     """Write a small number of stars with two digits that matter."""
-    return f"{value:.2f}" if value >= 0.0995 or value == 0 else f"{value:.3f}"
+    return f"{value:.{2 if value >= 0.0995 else 3 if value >= 0.001 else 4}f}" if value else "0"
 
 
 def effect(topic: Mapping[str, Any], side: str) -> str:
@@ -57,7 +57,8 @@ def effect(topic: Mapping[str, Any], side: str) -> str:
     if isnan(topic[name]):
         return ""
     low, high = stars(topic[f"{name}_low"]), stars(topic[f"{name}_high"])
-    return f"{sign}{stars(topic[name])} stars ({low} to {high})"
+    doubt = "" if topic[f"{name}_low"] > 0 else ", uncertain"
+    return f"{sign}{stars(topic[name])} stars ({low} to {high}{doubt})"
 
 
 def voices(topic: Mapping[str, Any], side: str) -> str:
