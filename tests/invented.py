@@ -59,4 +59,6 @@ class WordEncoder:
 
     def _vector(self, word):
         weight = 0.15 if word in self._LIGHT else 1.3 if word in THEMES | RUST else 1
-        return weight * np.random.default_rng(zlib.crc32(word.encode())).normal(size=self.dimensions)
+        return weight * np.random.default_rng(zlib.crc32(word.encode())).normal(
+            size=self.dimensions
+        )
