@@ -11,6 +11,7 @@ Numbers = NDArray[np.floating[Any]]
 
 _PENALTY = 1.0  # As if one more review had made each remark, with no effect on its stars.
 _Z = 1.96
+_MANY = 30  # Reviews from which their own scatter can be trusted.
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ def estimate(remarks: sparse.csr_array, stars: Numbers, weights: Numbers) -> Eff
 
     A remark's part is its coefficient times the share of reviews that make it.
     """
+    count = len(stars)
     weights = weights / weights.mean()
-    design = sparse.hstack([remarks, np.ones((len(stars), 1))], format="csr")
+    design = sparse.hstack([remarks, np.ones((count, 1))], format="csr")
 
     def moment(factors: Numbers) -> Numbers:
         return (design.T @ design.multiply(factors[:, None])).toarray()
@@ -36,23 +38,36 @@ def estimate(remarks: sparse.csr_array, stars: Numbers, weights: Numbers) -> Eff
     penalty = np.diag([*np.full(remarks.shape[1], _PENALTY), 0])
     gram = moment(weights)
     inverse = np.linalg.inv(gram + penalty)
-    coefficients = inverse @ (design.T @ (weights * stars))
-    residuals = stars - design @ coefficients
-    freedom = max(1, len(stars) - np.trace(inverse @ gram))
-    squares = residuals**2 * len(stars) / freedom
+    slopes = inverse @ (design.T @ (weights * stars))
+    freedom = max(1, count - np.trace(inverse @ gram))
+    residuals = (stars - design @ slopes) * np.sqrt(count / freedom)
+    shares = design.T @ weights / count
+    pooled = np.average(residuals**2, weights=weights)
 
-    # Stars scatter more around complaints than around praise, which the sandwich estimate
-    # allows for. It trusts a few reviews that happen to agree, so the pooled one is its floor.
-    pooled = np.average(squares, weights=weights)
-    sandwich, even = (
-        np.diag(inverse @ (moment(weights**2 * spread) + pooled * penalty) @ inverse)[:-1]
-        for spread in (squares, np.full(len(stars), pooled))
-    )
-    counts = np.asarray(remarks.sum(axis=0))
-    variance = np.where(counts < 30, np.maximum(sandwich, even), sandwich)
+    def slope_variance(squares: Numbers | float) -> Numbers:
+        return np.diag(inverse @ (moment(weights**2 * squares) + pooled * penalty) @ inverse)
 
-    slopes = coefficients[:-1]
-    shares = remarks.T @ weights / len(stars)
-    share_variance = shares * (1 - shares) * np.sum(weights**2) / len(stars) ** 2
-    margin = _Z * np.sqrt(shares**2 * variance + slopes**2 * share_variance)
-    return Effects(slopes * shares, slopes * shares - margin, slopes * shares + margin)
+    def total(factors: Numbers) -> tuple[Numbers, Numbers]:
+        """Add up how far each review moves the slopes, and the shares, times its factor."""
+        moved = design.T @ factors - shares * factors.sum()
+        return inverse @ (design.T @ (factors * residuals)), moved / count
+
+    # A part is a slope times a share, and each review moves both: the delta method.
+    squared = weights**2
+    of_share = (design.T @ squared * (1 - 2 * shares) + shares**2 * squared.sum()) / count**2
+    of_both = np.diag(inverse @ moment(squared * residuals)) - shares * total(squared)[0]
+    variance = shares**2 * slope_variance(residuals**2) + slopes**2 * of_share
+    variance += 2 * shares * slopes * of_both / count
+    if np.ptp(weights) > 0:  # Weights fix the mix of stars, so only chance within a level is left.
+        levels = np.floor(stars + 0.5)
+        for within in levels == np.unique(levels)[:, None]:
+            on_slopes, on_shares = total(weights * within)
+            if within.sum() >= _MANY:
+                variance -= (shares * on_slopes + slopes * on_shares) ** 2 / within.sum()
+
+    # That allows for stars scattering more around complaints than around praise. But it trusts
+    # a few reviews that happen to agree, so for them an even scatter is its floor.
+    even = shares**2 * slope_variance(pooled) + slopes**2 * of_share
+    variance = np.maximum(variance, np.where(design.sum(axis=0) < _MANY, even, 0))
+    parts, margin = (slopes * shares)[:-1], _Z * np.sqrt(variance[:-1])
+    return Effects(parts, parts - margin, parts + margin)
