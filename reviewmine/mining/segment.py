@@ -25,13 +25,14 @@ _MAY_END = re.compile(
 # What each of these matches lies between two sentences, where Punkt sees no boundary.
 _BREAKS = re.compile(
     r"""
-      (?P<keep>\b(?:https?://|www\.)\S+)
-    | ^[ \t]*(?:[-*+>–—]+(?!\d)|\(?\d{1,2}(?:\)|\.(?!\d)))    # a list marker that starts a line
-    | [\r\n\u2028\u2029•●▪◦►➤✓✔✅❌]
-    | (?:(?<=[.!?:])|(?<=[.!?:]\ ))[-*]+(?=\ ?[A-Z])          # a list whose line breaks were lost
-    | (?<=[^\d\s][.:)-])\d[.)](?=\ ?[A-Z]) | (?<=[a-z]{4})\d[.)](?=\ ?[A-Z])
+      (?P<keep>\b(?:https?://|www\.)\S+ | \.\w{1,30}@\w[\w.-]*\w  # addresses, and *emphasis*
+        | (?<!\*)\*{1,3}\w(?:[^*\n]{0,80}[^*\s])?\*+(?!\w))
+    | ^[ \t]*(?:[-+>–—]+(?!\d)|\(?\d{1,2}(?:\)|\.(?!\d))|\*+(?!\d))  # a marker that starts a line
+    | [\r\n\u2028\u2029•●▪◦►➤✓✔✅❌]\ufe0f?
+    | (?:(?<=[.!?:])|(?<=[.!?:]\ ))(?:-+|\*+)(?=\ ?[A-Z])     # a list whose line breaks were lost
+    | (?<=[^\d\s][.:)-])\d[.)](?=\ ?[A-Z]) | (?<=[a-z]{4})(?P<glued>\d)[.)](?=\ ?[A-Z])
     | (?<=[.!?]\ )\d[.)](?=\ ?[A-Z]) | (?<=[.!?:]\ )\(?\d\)
-    | (?<=[。！？])(?![。！？」』）])
+    | (?<=[。！？।؟۔])(?![。！？」』）”])
     | (?<=[a-zß-ÿ\d)%"][.!?])(?=[A-ZÀ-Þ](?:[a-zß-ÿ'’ ]))      # well.Battery
     | (?<=[A-Z]{2}[.!?])(?=[A-Z](?:[a-z]|\ [a-z]))
     | (?<=[a-z]{3}\.)(?=[a-z]{2})(?!(?:com?|net|org|edu|gov|de|io|exe|pdf|jpe?g|txt|zip|js)\b)
@@ -55,6 +56,7 @@ _CLAUSE = re.compile(
     re.I | re.X,
 )
 _CONCESSION = re.compile(r"(?:although|though|even though|while|despite)\b[^,]{8,},", re.I)
+_UNBROKEN = re.compile(r"(?<!\S)\S{1000}")  # Punkt takes quadratic time over this.
 _WORD = re.compile(r"\w[\w'’-]*")
 
 
@@ -72,6 +74,8 @@ class SentenceSplitter:
     ) -> None:
         if not 20 <= max_chars <= MAX_CHARS:
             raise ValueError(f"max_chars must be from 20 to {MAX_CHARS}")
+        if isinstance(abbreviations, str) or not isinstance(clauses, bool):
+            raise ValueError("abbreviations must be a list of words, and clauses true or false")
         parameters = PunktParameters()
         parameters.abbrev_types = {
             word.lower().rstrip(".") for word in (*_ABBREVIATIONS.split(), *abbreviations)
@@ -91,9 +95,13 @@ class SentenceSplitter:
                             yield end - len(piece.lstrip()), start + len(piece.rstrip())
 
     def _sentences(self, text: str, start: int, end: int) -> list[Span]:
+        if _UNBROKEN.search(text[start:end]):
+            return [(start, end)]
         spans: list[Span] = []
         for first, last in self._punkt.span_tokenize(text[start:end]):
-            if spans and _runs_on(text, start + first):
+            # Punkt takes the last mark of "Great!!!" for a sentence.
+            is_mark = not text[start + first : start + last].strip(".!?")
+            if spans and (is_mark or _runs_on(text, start + first)):
                 spans[-1] = (spans[-1][0], start + last)
             else:
                 spans.append((start + first, start + last))
@@ -105,9 +113,17 @@ def _blocks(text: str) -> Iterator[Span]:
     for match in _BREAKS.finditer(text):
         if match["keep"] or (match[0][:1].isdigit() and _runs_on(text, match.start())):
             continue
+        if match["glued"] and not _is_numbering(text, match.start()):
+            continue
         yield start, match.start()
         start = match.end()
     yield start, len(text)
+
+
+def _is_numbering(text: str, digit: int) -> bool:
+    """Whether a digit at the end of a word goes on with a list, unlike that of "iphone6."."""
+    before = f"{int(text[digit]) - 1}{text[digit + 1]}"
+    return before in text[max(0, digit - MAX_CHARS) : digit]
 
 
 def _runs_on(text: str, following: int) -> bool:
