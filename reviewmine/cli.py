@@ -1,48 +1,64 @@
-"""The `reviewmine` command: arguments in, one library call, result out."""
+"""The `reviewmine` command: arguments in, one library call, result out.
+
+Each command imports what it needs, so that `--help` is quick and an early Ctrl-C is caught.
+"""
 
 import argparse
-import sys
+import gc
+import signal
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
 import reviewmine
 from reviewmine.errors import ReviewmineError
+from reviewmine.process import interruptible, tolerate_encodings
 from reviewmine.settings import ReadSettings, Settings, switch
-from reviewmine.terminal import TerminalProgress, plain, show_explanation, show_result
 
 
 def _analyze(inputs: list[str], out: str, **settings: Any) -> None:
+    from reviewmine.terminal import TerminalProgress, show_result
+
     show_result(reviewmine.analyze(inputs, out, progress=TerminalProgress(), **settings))
 
 
 def _relabel(folder: str) -> None:
+    from reviewmine.terminal import TerminalProgress, show_result
+
     show_result(reviewmine.relabel(folder, progress=TerminalProgress()))
 
 
 def _explain(folder: str, text: str, out: str | None) -> None:
+    from reviewmine.terminal import show_explanation
+
     show_explanation(reviewmine.load(folder).explain(text, figure=out))
 
 
 def _convert(inputs: list[str], out: str, **settings: Any) -> None:
+    from reviewmine.terminal import TerminalProgress, say
+
     table = reviewmine.convert(inputs, out, progress=TerminalProgress(), **settings)
-    print(plain(f"Wrote {len(table):,} reviews to {out}"))
+    say(f"Wrote {len(table):,} reviews to {out}")
 
 
 def _add_options(
     command: argparse.ArgumentParser, settings: type[ReadSettings], out: str, out_help: str
 ) -> None:
+    command.usage = f"%(prog)s INPUT... -o {out} [options]"
     command.add_argument(
         "inputs", nargs="+", metavar="INPUT", help="a table of reviews, a folder of them, or -"
     )
     command.add_argument("-o", "--out", required=True, metavar=out, help=out_help)
     command.add_argument("--config", metavar="FILE", help="a TOML file of settings")
+    reading = command.add_argument_group("reading and narrowing the reviews")
+    of_reading = {setting.name for setting in fields(ReadSettings)} - {"seed"}
     for setting in fields(settings):
         flag, about = "--" + setting.name.replace("_", "-"), setting.metadata
+        group = reading if setting.name in of_reading else command
         if about["check"] is switch and not setting.default:
-            command.add_argument(flag, action="store_true", default=None, help=about["help"])
+            group.add_argument(flag, action="store_true", default=None, help=about["help"])
         elif about["metavar"]:
-            command.add_argument(flag, metavar=about["metavar"], help=about["help"])
+            group.add_argument(flag, metavar=about["metavar"], help=about["help"])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,15 +102,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(argv: Sequence[str] | None) -> tuple[int, str]:
+    try:
+        with interruptible():
+            tolerate_encodings()
+            arguments = vars(_parser().parse_args(argv))
+            arguments.pop("run")(**arguments)
+    except ReviewmineError as error:
+        return 1, f"Error: {error}"
+    except MemoryError:
+        return 1, "Error: Out of memory. Close other programs, or pass --sample 20000."
+    except KeyboardInterrupt:
+        return 130, "Interrupted. Earlier results are whole; run it again to finish."
+    return 0, ""
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = vars(_parser().parse_args(argv))
-    try:
-        arguments.pop("run")(**arguments)
-    except ReviewmineError as error:
-        print(plain(f"Error: {error}"), file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("Interrupted. Earlier results are whole; run it again to finish.", file=sys.stderr)
-        return 130
-    return 0
+    status, message = _run(argv)
+    if argv is None:  # The process is about to end.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        gc.freeze()  # Spares a second or two of collecting the libraries' objects.
+    if message:
+        from reviewmine.terminal import say
+
+        say(message, stderr=True)
+    return status

@@ -1,15 +1,17 @@
 """Progress and results in a terminal. Reviewers' text is never read as markup or as escapes."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 from rich.text import Text
 
+from reviewmine.process import Outlet
 from reviewmine.progress import Progress
 
 if TYPE_CHECKING:
@@ -28,7 +30,16 @@ def plain(text: str) -> str:
 
 
 def _console(stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    stream = sys.stderr if stderr else sys.stdout
+    file: Any = stream and Outlet(stream, is_result=not stderr)
+    return Console(
+        file=file, stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True
+    )
+
+
+def say(line: str, stderr: bool = False) -> None:
+    """Print a line of plain text."""
+    _console(stderr).print(plain(line))
 
 
 class TerminalProgress(Progress):
@@ -51,9 +62,11 @@ class TerminalProgress(Progress):
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         task = self._bars.add_task(name, total=None)
-        with self._bars, super().stage(name):
-            yield
-        self._bars.remove_task(task)
+        try:
+            with self._bars, super().stage(name):
+                yield
+        finally:
+            self._bars.remove_task(task)
         self.note(f"{name}: {self.seconds[name]:.1f} s")
 
     def advance(self, done: int, total: int) -> None:
@@ -79,9 +92,10 @@ def show_result(result: "Result") -> None:
     _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
     if result.strengths.empty and result.weaknesses.empty and not result.topics.empty:
         console.print("\nMost discussed", style="bold")
-        for topic in result.topics.nlargest(_SHOWN, "reviews").itertuples():
-            sides = f"{topic.praise} praise, {topic.complaints} complain"
-            console.print(plain(f"  {topic.label}: {topic.reviews} reviews ({sides})"))
+        for topic in result.topics.nlargest(_SHOWN, "reviews").to_dict("records"):
+            console.print(plain(f"  {topic['label']}, in {phrasing.mentions(topic)}"))
+    if result.topics.empty:
+        console.print(f"\n{phrasing.NO_TOPICS}")
     if result.folder:
         console.print(plain(f"\nReport: {result.folder / 'report.html'}"))
 

@@ -7,6 +7,8 @@ from typing import Any
 from reviewmine.reviews.wording import counted
 
 NONE_ESTABLISHED = "None that this many reviews can establish."
+NO_TOPICS = "No topics were found: too few sentences share a subject. More reviews would help."
+_FEW = 30
 
 
 def scope(overview: Mapping[str, Any]) -> str:
@@ -38,7 +40,11 @@ def caveats(overview: Mapping[str, Any]) -> list[str]:
         said.append("Shares and stars are weighted to the product's real mix of ratings.")
     if overview["products"] > 1:
         said.append(f"This pools {overview['products']:,} products. --product picks one.")
-    if not overview["uses_stars"]:
+    if overview["mined"] < _FEW:
+        said.append("With so few reviews, the topics are only a rough guide.")
+    if overview["mean_stars"] is None:
+        said.append("There are no stars, so topics are ranked by the reviews that take each side.")
+    elif not overview["uses_stars"]:
         said.append(
             "Too few reviews have stars, or their stars do not differ, so topics are ranked by "
             "the number of reviews that praise or complain."
@@ -53,15 +59,26 @@ def stars(value: float) -> str:
 
 def effect(topic: Mapping[str, Any], side: str) -> str:
     """Say what a topic's `praise` gains or its `complaints` lose; nothing if there are no stars."""
-    name, sign = ("gain", "+") if side == "praise" else ("loss", "-")
+    name, verb = ("gain", "gained") if side == "praise" else ("loss", "lost")
     if isnan(topic[name]):
         return ""
     low, high = stars(topic[f"{name}_low"]), stars(topic[f"{name}_high"])
     doubt = "" if topic[f"{name}_low"] > 0 else ", uncertain"
-    return f"{sign}{stars(topic[name])} stars ({low} to {high}{doubt})"
+    return f"{stars(topic[name])} stars {verb} ({low} to {high}{doubt})"
 
 
 def voices(topic: Mapping[str, Any], side: str) -> str:
     """Say how many reviews take a side on a topic, and how many the other."""
     sides = [f"{topic['praise']:,} praise", f"{topic['complaints']:,} complain"]
     return ", ".join(sides if side == "praise" else reversed(sides))
+
+
+def mentions(topic: Mapping[str, Any]) -> str:
+    """Say how many reviews speak of a topic, and on which side."""
+    reviews = counted(topic["reviews"], "review")
+    return f"{reviews} ({percent(topic['share'])}): {voices(topic, 'praise')}"
+
+
+def percent(share: float) -> str:
+    """Write a share, with a decimal if it is small."""
+    return f"{share:.{0 if share >= 0.095 else 1}%}"
