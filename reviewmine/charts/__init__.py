@@ -1,6 +1,6 @@
 """What all charts share: colours and type, export, and labels that keep clear of each other."""
 
-from reviewmine.charts.labelling import label_points
+from reviewmine.charts.labelling import label_points, spread_out
 from reviewmine.charts.theme import (
     COMPLAINT,
     MUTED,
@@ -9,6 +9,7 @@ from reviewmine.charts.theme import (
     RULE,
     as_png,
     as_svg,
+    fit_row_labels,
     new_figure,
     shortened,
     themed,
@@ -22,8 +23,10 @@ __all__ = [
     "RULE",
     "as_png",
     "as_svg",
+    "fit_row_labels",
     "label_points",
     "new_figure",
     "shortened",
+    "spread_out",
     "themed",
 ]

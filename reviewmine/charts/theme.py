@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 PRAISE = "#1f6fb2"
 COMPLAINT = "#d1560f"
@@ -20,7 +21,6 @@ RULE = "#d9dee5"
 POLARITY = LinearSegmentedColormap.from_list("polarity", [COMPLAINT, "#d5d7db", PRAISE])
 
 _STYLE: dict[Any, Any] = {
-    "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "font.size": 10,
     "text.color": INK,
@@ -37,6 +37,12 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "reviewmine",
 }
+# For the scripts that DejaVu Sans lacks: those of these that are installed.
+_FALLBACKS = [
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
+    *("PingFang SC", "Hiragino Sans", "Arial Unicode MS"),
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI"),
+]
 
 
 @contextmanager
@@ -46,6 +52,9 @@ def themed() -> Iterator[None]:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
+        installed = set(fontManager.get_font_names())
+        fallbacks = [name for name in _FALLBACKS if name in installed]
+        matplotlib.rcParams["font.family"] = ["sans-serif", *fallbacks]
         yield
 
 
@@ -59,6 +68,13 @@ def new_figure(
     figure.text(0.02, 1 - 0.62 / height, subtitle, color=MUTED)
     box = (left / 10, bottom / height, 0.97 - left / 10, 1 - (bottom + 0.9) / height)
     return figure, figure.add_axes(box)
+
+
+def fit_row_labels(axes: Axes) -> None:
+    """Move the left edge of the axes, so that the widest label beside them just fits."""
+    widest = max(label.get_window_extent().width for label in axes.get_yticklabels())
+    box, left = axes.get_position(), 0.035 + widest / axes.figure.bbox.width
+    axes.set_position((left, box.y0, box.x1 - left, box.height))
 
 
 def shortened(label: str, limit: int = 32) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from reviewmine.charts import (
     COMPLAINT,
@@ -11,13 +12,16 @@ from reviewmine.charts import (
     POLARITY,
     PRAISE,
     RULE,
+    fit_row_labels,
     label_points,
     new_figure,
     shortened,
+    spread_out,
 )
 from reviewmine.insights import Findings
 
 _MOST_TOPICS = 30
+_NO_TOPICS = "No topics were found."
 _STRONG = 0.7  # The mean polarity that gets the full colour.
 
 
@@ -31,8 +35,12 @@ def ranking(findings: Findings) -> Figure:
         if uses_stars
         else ("Complaints and praise", "A review may do both.", "Reviews")
     )
+    if topics.empty:
+        return _notice(title, _NO_TOPICS)
+    if uses_stars and findings.overview["sample_by_stars"]:
+        subtitle += " A sample drawn by stars: it does not describe all customers."
     height = 1.9 + 0.28 * max(len(topics), 2)
-    figure, axes = new_figure(title, subtitle + _cut(findings), height, left=2.7)
+    figure, axes = new_figure(title, subtitle + _cut(findings), height)
     rows = np.arange(len(topics))
     for name, sign, colour, side in (
         (left, -1, COMPLAINT, "Complaints"),
@@ -45,7 +53,12 @@ def ranking(findings: Findings) -> Figure:
             ends = (sign * topics[f"{name}_{end}"] for end in ("low", "high"))
             axes.hlines(rows, *ends, color="black", alpha=0.55, linewidth=1)
     axes.set_yticks(rows, [shortened(label) for label in topics["label"]], color="black")
-    axes.set(ylim=(max(len(topics), 1) - 0.4, -0.6), xlabel=unit)
+    fit_row_labels(axes)
+    axes.set(ylim=(len(topics) - 0.4, -0.6), xlabel=unit)
+    low, high = axes.get_xlim()
+    least = max((high - low) / 6, 0 if uses_stars else 1)  # Room for the heading of each side.
+    axes.set_xlim(min(low, -least), max(high, least))
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=not uses_stars))
     axes.xaxis.set_major_formatter(lambda value, _: f"{round(abs(value), 6):,g}")
     axes.grid(axis="x", color=RULE, linewidth=0.6)
     axes.axvline(0, color=MUTED, linewidth=0.8)
@@ -56,47 +69,47 @@ def ranking(findings: Findings) -> Figure:
 
 def topic_map(findings: Findings) -> Figure:
     """Topics placed by likeness, sized by reviews and coloured by polarity."""
+    topics = findings.topics.head(_MOST_TOPICS)
+    if topics.empty:
+        return _notice("Topic map", _NO_TOPICS)
     figure, axes = new_figure(
         "Topic map",
         "Like topics lie near each other. Size is the number of reviews; "
         "orange is criticised, blue praised." + _cut(findings),
-        6.6,
+        6.6 if len(topics) > 2 else 2.6,
         left=0.3,
         bottom=0.2,
     )
-    topics = findings.topics.head(_MOST_TOPICS)
+    points = findings.places.loc[topics["topic_id"], ["x", "y"]].to_numpy()
     axes.set_axis_off()
-    axes.margins(0.12)
-    _bubbles(axes, topics, findings.places.loc[topics["topic_id"], ["x", "y"]].to_numpy(), 2200)
+    axes.set(xlim=_limits(points[:, 0], 0.01), ylim=_limits(points[:, 1], 0.01))
+    areas = _areas(topics, 2200)
+    _bubbles(axes, topics, spread_out(axes, points, areas), areas)
     return figure
 
 
 def grid(findings: Findings) -> Figure:
     """Topics by mean polarity and mean subjectivity."""
-    figure, axes = new_figure(
-        "Polarity and subjectivity",
-        "Means over each topic's sentences. The level line is the middle topic." + _cut(findings),
-        6.6,
-    )
+    title = "Polarity and subjectivity"
     topics = findings.topics.head(_MOST_TOPICS).dropna(subset="subjectivity")
     if topics.empty:
-        axes.set_axis_off()
         why = "Subjectivity comes from TextBlob, which reads only English."
-        axes.text(0.5, 0.5, why if len(findings.topics) else "No topics were found.", ha="center")
-        return figure
-    reach = topics["polarity"].abs().max() + 0.15
+        return _notice(title, why if len(findings.topics) else _NO_TOPICS)
+    subtitle = "Means over each topic's sentences. The level line is the middle topic."
+    figure, axes = new_figure(title, subtitle + _cut(findings), 6.6 if len(topics) > 4 else 4)
     middle = topics["subjectivity"].median()
-    spread = (topics["subjectivity"] - middle).abs().max() * 1.2 + 0.02
-    axes.set(xlim=(-reach, reach), ylim=(middle - spread, middle + spread))
+    across = _limits(np.r_[topics["polarity"], -0.1, 0.1], 0.05)
+    axes.set(xlim=across, ylim=_limits(topics["subjectivity"].to_numpy(), 0.05))
     axes.set(xlabel="Polarity, from complaint (-1) to praise (1)", ylabel="Subjectivity (0 to 1)")
     axes.axvline(0, color=RULE, zorder=1)
     axes.axhline(middle, color=RULE, zorder=1)
     corners = ["Reported faults", "Reported merits", "Felt dislikes", "Felt likes"]
     for corner, name in enumerate(corners):
         top, right = divmod(corner, 2)
-        axes.text(0.01 + 0.98 * right, 0.015 + 0.955 * top, name, color=MUTED, style="italic",
+        axes.text(0.01 + 0.98 * right, 0.015 + 0.97 * top, name, color=MUTED, style="italic",
+                  va="top" if top else "bottom",
                   ha="right" if right else "left", transform=axes.transAxes)  # fmt: skip
-    _bubbles(axes, topics, topics[["polarity", "subjectivity"]].to_numpy(), 600)
+    _bubbles(axes, topics, topics[["polarity", "subjectivity"]].to_numpy(), _areas(topics, 500))
     return figure
 
 
@@ -104,12 +117,13 @@ def word_parts(words: pd.DataFrame, labels: list[str]) -> Figure:
     """A text's words, a row each, against the topics that are `words`' columns."""
     subtitle = "The mean probability of the topic, over the short stretches that hold the word."
     height = 2 + 0.26 * len(words)
-    figure, axes = new_figure("Each word's part", subtitle, height, left=2.2)
+    figure, axes = new_figure("Each word's part", subtitle, height)
     axes.imshow(words.to_numpy(), cmap="Purples", vmin=0, vmax=1, aspect="auto")
     for (row, column), part in np.ndenumerate(words.to_numpy()):
         colour = "white" if part > 0.55 else MUTED
         axes.text(column, row, f"{part:.2f}", ha="center", va="center", color=colour)
     axes.set_yticks(range(len(words)), [shortened(word, 22) for word in words.index], color="black")
+    fit_row_labels(axes)
     axes.set_xticks(range(len(labels)), [shortened(label, 26) for label in labels], color="black")
     return figure
 
@@ -118,14 +132,24 @@ def _cut(findings: Findings) -> str:
     return f" Top {_MOST_TOPICS} topics." if len(findings.topics) > _MOST_TOPICS else ""
 
 
-def _bubbles(axes: Axes, topics: pd.DataFrame, points: np.ndarray, largest: float) -> None:
-    if topics.empty:
-        axes.text(0.5, 0.5, "No topics were found.", ha="center", transform=axes.transAxes)
-        return
-    areas = np.maximum(largest * topics["reviews"] / topics["reviews"].max(), 25)
+def _notice(title: str, why: str) -> Figure:
+    figure, axes = new_figure(title, why, 1.0, bottom=0.05)
+    axes.set_axis_off()
+    return figure
+
+
+def _limits(values: np.ndarray, least: float) -> tuple[float, float]:
+    margin = max(0.12 * np.ptp(values), least)
+    return values.min() - margin, values.max() + margin
+
+
+def _areas(topics: pd.DataFrame, largest: float) -> np.ndarray:
+    return np.maximum(largest * topics["reviews"].to_numpy() / topics["reviews"].max(), 25)
+
+
+def _bubbles(axes: Axes, topics: pd.DataFrame, points: np.ndarray, areas: np.ndarray) -> None:
     colours = POLARITY(0.5 + topics["polarity"].to_numpy() / (2 * _STRONG))
     axes.scatter(points[:, 0], points[:, 1], areas, colours, edgecolors="white", zorder=2)
-    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
     label_points(axes, points, areas, [shortened(label) for label in topics["label"]])
 
 
