@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from os import PathLike
@@ -122,12 +122,16 @@ class ReadSettings:
         """Return just the settings that `config` or `given` name."""
         values = _read_config(Path(config).expanduser()) if config else {}
         values |= {name: value for name, value in given.items() if value is not None}
-        known = [setting.name for setting in fields(cls)]
-        for name in sorted(values.keys() - known):
-            near = difflib.get_close_matches(name, known, n=1)
-            remedy = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
-            raise SettingsError(f"There is no setting {name!r}. {remedy}")
+        check_names("setting", values, [setting.name for setting in fields(cls)])
         return values
+
+
+def check_names(kind: str, given: Iterable[str], known: Collection[str]) -> None:
+    """Refuse a name that is not `known`, and offer the nearest one."""
+    for name in sorted(set(given).difference(known)):
+        near = difflib.get_close_matches(name, known, n=1, cutoff=0.7)
+        remedy = f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
+        raise SettingsError(f"There is no {kind} {name!r}. {remedy}")
 
 
 def _read_config(path: Path) -> dict[str, Any]:
@@ -150,6 +154,9 @@ def topic_count(value: Any) -> int | str:
 def star_shares(value: Any) -> tuple[float, ...]:
     try:
         parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+        if hasattr(parts, "keys"):  # By stars, as from value_counts(), in any order.
+            by_stars = {float(stars): share for stars, share in parts.items()}
+            parts = [by_stars.pop(stars, 0) for stars in (5, 4, 3, 2, 1)] + list(by_stars)
         shares = tuple(float(part) for part in parts)
     except (TypeError, ValueError):
         shares = ()
@@ -173,6 +180,8 @@ STAGE_METHODS = {
     "ctfidf": "transform",
     "keybert": "extract_keywords",
 }
+# KeyBERT's other parameters choose the candidates, which here is the vectorizer's work.
+_KEYBERT = ("top_n", "use_mmr", "diversity", "use_maxsum", "nr_candidates", "seed_keywords")
 
 
 def stage(name: str, help: str) -> Any:
@@ -236,6 +245,8 @@ class Settings(ReadSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(self.keybert, Mapping):
+            check_names("keybert parameter", self.keybert, [*_KEYBERT, "class"])
         if self.add and self.replace:
             raise SettingsError("Pass either --add or --replace, not both.")
         if self.fast and self.model is not None:

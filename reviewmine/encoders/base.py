@@ -63,7 +63,13 @@ class Embedder:
         return np.array([self.known[key] for key in keys], dtype=np.float32)
 
     def _encode(self, texts: list[str]) -> Vectors:
-        vectors = np.asarray(self.encoder.encode(texts), dtype=np.float32)
+        rows = self.encoder.encode(texts)
+        try:
+            vectors = np.asarray(rows, dtype=np.float32)
+        except (TypeError, ValueError) as error:
+            raise ModelError(
+                f"The encoder must give an array with one row of numbers for each text: {error}"
+            ) from error
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise ModelError(
                 f"The encoder must give one row of finite numbers for each text, but gave shape "

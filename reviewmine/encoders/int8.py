@@ -57,7 +57,7 @@ def quantised(
 
     Raises `ModelError` if the model cannot be converted, or its vectors would stray.
     """
-    cache = Path(os.environ.get("REVIEWMINE_CACHE") or user_cache_path("reviewmine"))
+    cache = Path(os.environ.get("REVIEWMINE_CACHE") or user_cache_path("reviewmine")).expanduser()
     path = cache / f"{_fingerprint(model)}-int8-{_RECIPE}.onnx"
     try:
         if not path.exists():

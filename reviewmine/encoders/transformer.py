@@ -43,10 +43,10 @@ class TransformerEncoder:
         forward = self._forward
         lengths = np.array([len(ids) for ids in self._token_ids(texts)])
         fits = lengths <= (self._model.max_seq_length or np.inf)
-        rows = {}
+        rows: dict[int, Vectors] = {}
         for batch in _batches(np.flatnonzero(fits), lengths, self._device):
-            rows.update(zip(batch, forward([texts[i] for i in batch]), strict=True))
-        for index in np.flatnonzero(~fits):
+            rows.update(zip(batch.tolist(), forward([texts[i] for i in batch]), strict=True))
+        for index in np.flatnonzero(~fits).tolist():
             rows[index] = unit(self.encode(_halves(texts[index]))).mean(axis=0)
         return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
 
@@ -89,8 +89,8 @@ class TransformerEncoder:
             # If numba loaded the system's OpenMP before torch was imported, the fused attention
             # starts threads within threads, and is fifty times as slow.
             for module in model.modules():
-                if hasattr(module, "set_attn_implementation"):
-                    module.set_attn_implementation("eager")
+                if set_attention := getattr(module, "set_attn_implementation", None):
+                    set_attention("eager")
         model.to(device, types[self.precision])
         return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
 
@@ -100,12 +100,14 @@ def _usable_device(asked: str | None) -> str:
 
     best = torch.accelerator.current_accelerator(check_available=True)
     offered = ["cpu", best.type] if best else ["cpu"]
-    if asked and asked.partition(":")[0] not in offered:
+    kind, colon, index = (asked or "cpu").partition(":")
+    count = 1 if kind == "cpu" else torch.accelerator.device_count()
+    if kind not in offered or (colon and index not in map(str, range(count))):
         raise SettingsError(
             f"torch offers no device {asked!r} here, only {' and '.join(offered)}. "
             "Leave --device out, or install a GPU build of torch."
         )
-    return asked or offered[-1]
+    return "cpu" if asked == "cpu:0" else asked or offered[-1]
 
 
 def _fastest_precision(device: str) -> str:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,7 @@ class Clustering:
         with blaming(self._settings, "umap", "hdbscan", "vectorizer", "ctfidf"):
             if umap is not self._settings.umap and isinstance(umap, UMAP):
                 umap.n_neighbors = min(umap.n_neighbors, len(subjects) - 1)
+                umap.n_components = min(umap.n_components, subjects.shape[1])
                 if umap.metric == "cosine":  # Exact, and quicker than compiling UMAP's search.
                     umap.precomputed_knn = neighbours(subjects, umap.n_neighbors)
             return np.array(self._model.fit_transform(self._documents, subjects)[0])
@@ -105,6 +107,9 @@ def _counter(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -
     )
     if isinstance(counter, PhraseCounter):
         counter.content = vocabulary
+    elif isinstance(counter, CountVectorizer):
+        counter = copy(counter)  # The caller's own stays as it was.
+    if isinstance(counter, CountVectorizer):
         with blaming(settings, "vectorizer"):
             counter.set_params(vocabulary=counter.fit(texts).vocabulary_, min_df=1, max_df=1.0)
     return counter

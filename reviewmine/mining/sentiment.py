@@ -67,10 +67,10 @@ def polarity(odds: Vectors, reviews: ArrayLike) -> Vectors:
 
 def scored_by(scorer: Callable[[list[str]], ArrayLike], texts: list[str]) -> Vectors:
     """Return the polarities that the user's own function gives."""
-    scores = np.asarray(scorer(texts), dtype=float)
-    if scores.shape != (len(texts),) or not (np.abs(scores) <= 1).all():
+    scores = np.asarray(scorer(texts))
+    if scores.shape != (len(texts),) or scores.dtype.kind not in "fi" or not all(abs(scores) <= 1):
         raise SettingsError("The sentiment function must give a number from -1 to 1 for each text.")
-    return scores
+    return scores.astype(float)
 
 
 def sides(polarities: Vectors, band: float) -> NDArray[np.str_]:

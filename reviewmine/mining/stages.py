@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from reviewmine.errors import ReviewmineError, SettingsError
-from reviewmine.settings import STAGE_METHODS, Settings
+from reviewmine.settings import STAGE_METHODS, Settings, check_names
 
 
 def build(settings: Settings, name: str, default: Callable[..., Any], **defaults: Any) -> Any:
@@ -18,17 +18,15 @@ def build(settings: Settings, name: str, default: Callable[..., Any], **defaults
         return given
     parameters = dict(given or {})
     if "class" in parameters:
-        default = _named_class(name, parameters.pop("class"))
+        default = named_class(name, parameters.pop("class"))
         seeded = "random_state" in inspect.signature(default).parameters
         defaults = {"random_state": settings.seed} if seeded else {}
     if "ngram_range" in parameters and isinstance(parameters["ngram_range"], list):
         parameters["ngram_range"] = tuple(parameters["ngram_range"])
-    with blaming(settings, name):
-        stage = default(**(defaults | parameters))
     # HDBSCAN hands the parameters that it does not know to its metric, which ignores them.
-    if unknown := sorted(parameters.keys() - inspect.signature(default).parameters.keys()):
-        raise SettingsError(f"The {name} stage has no parameter {unknown[0]!r}. Check its name.")
-    return stage
+    check_names(f"{name} parameter", parameters, inspect.signature(default).parameters)
+    with blaming(settings, name):
+        return default(**(defaults | parameters))
 
 
 @contextmanager
@@ -50,7 +48,8 @@ def blaming(settings: Settings, *names: str) -> Iterator[None]:
         ) from error
 
 
-def _named_class(name: str, path: Any) -> type:
+def named_class(name: str, path: Any) -> type:
+    """Import the class that a table names for the stage `name`."""
     try:
         found = pkgutil.resolve_name(str(path))
     except (ImportError, AttributeError, ValueError) as error:

@@ -13,6 +13,7 @@ from reviewmine.encoders import (
     TransformerEncoder,
     Vectors,
 )
+from reviewmine.encoders.hub import check_obtainable
 from reviewmine.errors import ModelError, SettingsError
 from reviewmine.mining.heads import MODELS, Heads, load_heads
 from reviewmine.mining.topic_model import Sentences
@@ -20,6 +21,8 @@ from reviewmine.pipeline.remembering import is_object, record
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
 from reviewmine.store import State
+
+_ONLY_ENGLISH = "TextBlob reads only English, and these reviews are not. Leave --sentiment out."
 
 
 class _Absent:
@@ -48,17 +51,23 @@ class Models:
 
     @classmethod
     def chosen(cls, settings: Settings, language: str, progress: Progress) -> Self:
-        """Choose the models for a new fit."""
+        """Choose the models for a new fit. What cannot work is refused before any is loaded."""
         english = language == "en"
+        if settings.sentiment == "textblob" and not english:
+            raise SettingsError(_ONLY_ENGLISH)
         small = FAST_MODEL if english else MULTILINGUAL_MODEL
         name = record(settings)["model"] or (
             DEFAULT_MODEL if english and not settings.fast else small
         )
         needs_heads = settings.catalogue or settings.sentiment == "head"
         has_heads = name in MODELS and (english or name == MULTILINGUAL_MODEL)
-        return cls(
-            name, small if needs_heads and not has_heads else name, language, settings, progress
-        )
+        judge = small if needs_heads and not has_heads else name
+        for model in dict.fromkeys([name, judge]):
+            if not is_object(model):
+                check_obtainable(model)
+        if judge != name:
+            progress.note(f"This encoder has no heads of its own, so {judge} runs beside it.")
+        return cls(name, judge, language, settings, progress)
 
     @classmethod
     def saved(cls, state: State, settings: Settings, progress: Progress) -> Self:
@@ -122,7 +131,7 @@ class Models:
             polarity = sentiment.polarity(odds[rows], reviews)
         else:
             raise SettingsError(
-                "TextBlob reads only English. Leave --sentiment out."
+                _ONLY_ENGLISH
                 if scorer == "textblob"
                 else "This run has no encoder with a sentiment head. Add --refit."
             )

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reviewmine.encoders import text_key
+from reviewmine.encoders import Vectors, text_key
 from reviewmine.errors import InputError
 from reviewmine.mining.carrying import Given
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
+from reviewmine.mining.novelty import Mentions, new_themes
 from reviewmine.mining.topic_model import Sentences, Topics, assign
 from reviewmine.pipeline.carrying_over import Carry
 from reviewmine.pipeline.models import Models
@@ -21,6 +22,8 @@ from reviewmine.settings import Settings
 from reviewmine.store import State
 
 FOREIGN = "another language"
+
+_NEAR_NEW_TOPIC = 0.3  # A new theme is narrow, and must not collect what fits nowhere else.
 
 
 def mine(
@@ -37,28 +40,23 @@ def mine(
         reviews, table = _sentences(reviews, language, settings, progress)
         texts = table["text"].unique().tolist()
     with progress.stage("Loading libraries"):
+        models = Models.chosen(settings, language, progress)  # It may refuse, so it goes first.
         from reviewmine.mining.fitting import Fitter
 
-        models = Models.chosen(settings, language, progress)
         if language != "en":
             progress.note(
                 f"Most reviews are in {LANGUAGES[language]}, so polarity comes from a multilingual "
                 f"model, and TextBlob's scores are left empty. The encoder is {models.name}."
             )
         if previous and previous.about["settings"]["precision"] == settings.precision:
-            keys = set(map(text_key, texts))
-            for name, known in previous.vectors.items():
-                if not is_object(name):
-                    models.remember({name: {key: known[key] for key in keys & known.keys()}})
+            models.remember(_lent(previous, texts if settings.replace else None))
         fitter = Fitter(texts, language, models.heads(), settings, carry.reserved)
     with progress.stage("Embedding"):
         sentences = models.sentences(texts)
-        given = [
-            Given(each.id, each.label, models.embed(each.texts), each.is_topic, each.is_edited)
-            for each in carry.sought
-        ]
+        given = _given(carry, models)
     with progress.stage("Finding topics"):
         topics = fitter.fit(sentences, models.embed, given)
+        topics = replace(topics, retired=[id for id in topics.retired if id not in carry.own])
     if isinstance(settings.topics, int) and len(topics.topics) < settings.topics:
         progress.note(f"These reviews hold only {counted(len(topics.topics), 'topic')}.")
     table = _placed_and_scored(table, sentences, topics, models, progress)
@@ -67,27 +65,26 @@ def mine(
 
 
 def extend(
-    previous: State, reviews: pd.DataFrame, settings: Settings, progress: Progress, ids: set[str]
+    previous: State, reviews: pd.DataFrame, settings: Settings, progress: Progress, carry: Carry
 ) -> State:
     """Place new sentences in the topics of a run, and add those topics that they bring.
 
-    Sentences that were seen before keep their topic. No new topic gets one of `ids`.
+    Sentences that were seen before keep their topic.
     """
-    language, topics = previous.topics.model.language, previous.topics
     with progress.stage("Splitting sentences"):
-        reviews, table = _sentences(reviews, language, settings, progress)
+        reviews, table = _sentences(reviews, previous.topics.model.language, settings, progress)
         texts = table["text"].unique().tolist()
-        is_new = ~pd.Series(texts).isin(previous.sentences["text"]).to_numpy()
+        new = int((~pd.Series(texts).isin(previous.sentences["text"])).sum())
     with progress.stage("Embedding"):
         models = Models.saved(previous, settings, progress)
         sentences = models.sentences(texts)
-    if is_new.any():
-        progress.note(f"Embedded {counted(int(is_new.sum()), 'new sentence')}.")
+    topics = previous.topics
+    if new:
+        progress.note(f"Embedded {counted(new, 'new sentence')}.")
         with progress.stage("Looking for new topics"):
-            from reviewmine.mining.fitting import Fitter
-
-            fitter = Fitter(texts, language, models.heads(), settings, ids, is_new)
-            topics = fitter.extend(topics, sentences, models.embed)
+            topics = _with_new_topics(previous, table, sentences, models, settings, carry)
+    if new > len(texts) / 2:
+        progress.note("The topics were found in under half of these sentences. Try --refit.")
     table = _placed_and_scored(table, sentences, topics, models, progress)
     before = previous.sentences.drop_duplicates("text").set_index("text")
     for column in ("topic_id", "subtopic_id"):
@@ -103,6 +100,52 @@ def extend(
         vectors=models.vectors(),
         about=about,
     )
+
+
+def _with_new_topics(
+    previous: State,
+    table: pd.DataFrame,
+    sentences: Sentences,
+    models: Models,
+    settings: Settings,
+    carry: Carry,
+) -> Topics:
+    known, texts = previous.topics, sentences.texts
+    seen = table["text"].isin(previous.sentences["text"])
+    mentions = Mentions(
+        sentence=pd.Index(texts).get_indexer(table["text"]),
+        review=pd.factorize(table["review_id"])[0],
+        is_added=~(seen & table["review_id"].isin(previous.sentences["review_id"])).to_numpy(),
+    )
+    theme = new_themes(known.model, sentences, mentions)
+    if theme.max() < 0:
+        return known
+    from reviewmine.mining.fitting import Fitter  # Slow to import, and seldom needed here.
+
+    language = known.model.language
+    fitter = Fitter(texts, language, models.heads(), settings, carry.reserved, theme >= 0)
+    grown = fitter.extend(known, sentences, models.embed, theme, _given(carry, models))
+    added = grown.topics[len(known.topics) :]
+    reach = np.r_[known.model.reach, np.full(len(added), _NEAR_NEW_TOPIC)]
+    retired = [id for id in known.retired if id not in {topic.id for topic in added}]
+    return replace(grown, model=replace(grown.model, reach=reach), retired=retired)
+
+
+def _given(carry: Carry, models: Models) -> list[Given]:
+    return [
+        Given(it.id, it.label, models.embed(it.texts), it.is_topic, it.wanted, it.yields)
+        for it in carry.sought
+    ]
+
+
+def _lent(previous: State, only: list[str] | None) -> dict[str, dict[str, Vectors]]:
+    """Return a run's vectors. Two encoders from Python may share a name, so theirs are not lent."""
+    keys = None if only is None else set(map(text_key, only))
+    return {
+        name: known if keys is None else {key: known[key] for key in keys & known.keys()}
+        for name, known in previous.vectors.items()
+        if not is_object(name)
+    }
 
 
 def _sentences(
