@@ -153,7 +153,7 @@ def topic_count(value: Any) -> int | str:
 
 def star_shares(value: Any) -> tuple[float, ...]:
     try:
-        parts = value.replace("%", "").split(",") if isinstance(value, str) else value
+        parts: Any = value.replace("%", "").split(",") if isinstance(value, str) else value
         if hasattr(parts, "keys"):  # By stars, as from value_counts(), in any order.
             by_stars = {float(stars): share for stars, share in parts.items()}
             parts = [by_stars.pop(stars, 0) for stars in (5, 4, 3, 2, 1)] + list(by_stars)

@@ -88,6 +88,8 @@ def show_result(result: "Result") -> None:
     console.print(phrasing.scope(overview))
     for caveat in phrasing.caveats(overview):
         console.print(caveat, style="dim")
+    if result.run["language"] == "other":
+        console.print(phrasing.ROUGH_WORDS, style="dim")
     _show_ranking(console, "Strengths", result.strengths, "praise", "blue")
     _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
     if result.strengths.empty and result.weaknesses.empty and not result.topics.empty:

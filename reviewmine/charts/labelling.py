@@ -39,7 +39,7 @@ def label_points(axes: Axes, points: ArrayLike, areas: ArrayLike, labels: Sequen
     to_data = axes.transData.inverted().transform
     for own, (centre, radius, label) in enumerate(zip(centres, radii, labels, strict=True)):
         text = axes.text(0, 0, label, ha="center", va="center", fontsize=9, zorder=4)
-        half = text.get_window_extent().size / 2 + 2
+        half = np.array(text.get_window_extent().size) / 2 + 2
         anchors = centre + directions * (radius + gaps)[:, None]
         middles = anchors + half * np.clip(2.5 * directions, -1, 1)
         places = np.c_[middles - half, middles + half]

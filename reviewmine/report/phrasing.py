@@ -8,6 +8,10 @@ from reviewmine.reviews.wording import counted
 
 NONE_ESTABLISHED = "None that this many reviews can establish."
 NO_TOPICS = "No topics were found: too few sentences share a subject. More reviews would help."
+ROUGH_WORDS = (
+    "There is no stop list or word splitter for the language of these reviews, so labels and "
+    "keywords are rough. Judge each topic by its quotes, and rename it in topics.toml."
+)
 _FEW = 30
 
 

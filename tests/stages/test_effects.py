@@ -1,0 +1,86 @@
+"""Stars gained and lost, on simulated reviews with planted effects."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from planted import REMARKS, estimates, remarks, sample, topics_of, truth
+
+from reviewmine.errors import SettingsError
+from reviewmine.insights.sampling import is_sample_by_stars, mix_weights
+
+IS_REAL = REMARKS["effect"].to_numpy() != 0
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["random", "by stars, weighted"])
+def trials(request):
+    """Estimates, low ends and high ends: each with a row per sample and a column per remark."""
+    return np.array([estimates(500, seed, request.param) for seed in range(100)]).swapaxes(0, 1)
+
+
+def test_the_order_is_recovered(trials):
+    for side in ("praise", "complaint"):
+        planted = IS_REAL & (REMARKS["side"] == side).to_numpy()
+        orders = trials[0][:, planted].argsort()
+        assert (orders == truth()[planted].argsort()).all(axis=1).mean() >= 0.9
+
+
+def test_topics_that_occur_together_are_not_counted_twice(trials):
+    assert trials[0].mean(axis=0) == pytest.approx(truth(), rel=0.06, abs=0.01)
+
+
+def test_intervals_cover_about_95_percent(trials):
+    _, low, high = trials
+    covered = ((low <= truth()) & (truth() <= high))[:, IS_REAL]
+    assert 0.92 <= covered.mean() <= 0.975
+    assert covered.mean(axis=0).min() >= 0.87
+
+
+def test_intervals_are_as_wide_as_the_estimates_scatter(trials):
+    estimate, _, high = trials[:, :, truth() > 0.05]
+    assert (high - estimate).mean(axis=0) / 1.96 == pytest.approx(estimate.std(axis=0), rel=0.2)
+
+
+def test_a_topic_with_no_effect_is_seldom_flagged(trials):
+    assert (trials[1][:, ~IS_REAL] > 0).mean() <= 0.05
+
+
+def test_verdicts_follow_the_planted_effects():
+    table = topics_of(*sample(2000, seed=0))
+    assert table["verdict"][["ink", "print", "box"]].tolist() == ["weakness", "strength", "neutral"]
+    assert (table[["gain", "gain_low", "loss", "loss_low"]] >= 0).all(axis=None)
+
+
+@pytest.mark.parametrize(("mentions", "verdict"), [(3, "neutral"), (12, "weakness")])
+def test_three_mentions_make_no_weakness(mentions, verdict):
+    reviews = pd.DataFrame({"stars": [1.0] * mentions + [5.0] * 200, "weight": 1.0})
+    # Each of them says it four times: it is reviews that count.
+    said = np.repeat(range(mentions), 4)
+    fire = topics_of(remarks(said, ["fire"] * len(said), ["complaint"] * len(said)), reviews)
+    assert fire.loc["fire", ["complaints", "verdict"]].tolist() == [mentions, verdict]
+    assert fire.loc["fire", "share"] == pytest.approx(mentions / len(reviews), abs=1e-4)
+
+
+@pytest.mark.parametrize("stars", [np.nan, 5.0])
+def test_without_stars_that_differ_gain_and_loss_are_empty(stars):
+    sentences, reviews = sample(500, seed=0)
+    table = topics_of(sentences, reviews.assign(stars=stars))
+    assert table.filter(regex="^gain|^loss").isna().all(axis=None)
+    assert table["verdict"][["ink", "print"]].tolist() == ["weakness", "strength"]
+
+
+def test_weights_undo_a_sample_by_stars():
+    sentences, reviews = sample(5000, seed=0, by_stars=True)
+    weighted, plain = (topics_of(sentences, r) for r in (reviews, reviews.assign(weight=1.0)))
+    assert weighted.loc["ink", "share"] == pytest.approx(0.25, abs=0.015)
+    assert plain.loc["ink", "share"] > 0.35
+    assert is_sample_by_stars(reviews["stars"])
+    assert not is_sample_by_stars(sample(5000, seed=0)[1]["stars"])
+
+
+def test_mix_weights():
+    stars = pd.Series([5, 1, 1, 1, np.nan])
+    assert mix_weights(stars, [75, 0, 0, 0, 25]).tolist() == pytest.approx([3, *[1 / 3] * 3, 1])
+    with pytest.raises(SettingsError, match="4-star reviews, but there are none"):
+        mix_weights(stars, [54, 13, 8, 6, 19])
+    with pytest.raises(SettingsError, match="needs reviews with stars"):
+        mix_weights(stars * np.nan, [54, 13, 8, 6, 19])
