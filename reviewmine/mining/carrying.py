@@ -4,19 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtrc
 
-from reviewmine.encoders import Vectors, unit
-from reviewmine.mining.themes import Evidence, Theme, grouped
-from reviewmine.mining.topic_model import Mask, TopicModel
-
-NEAR_EXAMPLES = 0.45
-"""The least cosine between a topic that is known by its examples and a sentence in it."""
+from reviewmine.encoders import Vectors
+from reviewmine.mining.examples import NEAR_EXAMPLES
+from reviewmine.mining.themes import Evidence, Theme
 
 _SAME_TOPIC = 0.5
 _SAME_LEAF = 0.75
 _FEWEST = 3
-_FEWEST_NEW = 5
 
 
 @dataclass(frozen=True)
@@ -29,15 +24,8 @@ class Given:
     is_topic: bool = True
     wanted: bool = True
     """Whether to look for its sentences if no topic that is found matches it."""
-
-
-def centre_from_examples(examples: Vectors, subjects: Vectors) -> Vectors:
-    """Move the mean of a few examples toward the sentences that are nearest to it."""
-    centre = unit(examples.sum(axis=0))
-    cosines = subjects @ centre
-    nearest = np.argsort(-cosines, kind="stable")[:10]
-    nearest = nearest[cosines[nearest] >= NEAR_EXAMPLES]
-    return unit(2 * examples.sum(axis=0) + subjects[nearest].sum(axis=0))
+    yields: bool = False
+    """Whether it may have only a theme that none of the others matches."""
 
 
 def adopt(
@@ -52,11 +40,11 @@ def adopt(
         return themes
     found = np.array([evidence.centre(t.rows) for t in themes]).reshape(-1, centres.shape[1])
     cosines = found @ centres.T
+    pairs = np.argwhere(cosines >= _SAME_TOPIC).tolist()
     homes: dict[int, Theme] = {}
     joined = set()
-    for flat in np.argsort(-cosines, axis=None, kind="stable"):
-        t, g = map(int, np.unravel_index(flat, cosines.shape))
-        if cosines[t, g] < _SAME_TOPIC or themes[t].id or t in joined:
+    for t, g in sorted(pairs, key=lambda pair: (given[pair[1]].yields, -cosines[*pair])):
+        if themes[t].id or t in joined:
             continue
         if g not in homes:
             homes[g], themes[t].id = themes[t], given[g].id
@@ -65,30 +53,13 @@ def adopt(
             joined.add(t)
     themes = [theme for t, theme in enumerate(themes) if t not in joined]
     for g, topic in enumerate(given):
-        if grow and topic.wanted and g not in homes:
+        if grow and topic.wanted and not topic.yields and g not in homes:
             near = evidence.worded & (evidence.subjects @ centres[g] >= NEAR_EXAMPLES)
             if near.sum() >= _FEWEST:
                 for theme in themes:
                     theme.rows = theme.rows[~near[theme.rows]]
                 themes.append(Theme(np.flatnonzero(near), id=topic.id))
     return [theme for theme in themes if len(theme.rows)]
-
-
-def new_themes(model: TopicModel, evidence: Evidence, is_new: Mask) -> list[Theme]:
-    """Return the themes that the added sentences bring: unlike the model's, and rare before."""
-    leaves = []
-    for rows in evidence.leaves():
-        centre, new = evidence.centre(rows), int(is_new[rows].sum())
-        nearest_topic = (model.centres @ centre).max(initial=0)
-        is_sudden = bdtrc(new - 1, len(rows), is_new.mean()) < 1e-3
-        if (
-            new >= max(_FEWEST_NEW, 0.75 * len(rows))
-            and unlike(centre, model.leaves)
-            and nearest_topic < (_SAME_LEAF if is_sudden else _SAME_TOPIC)
-            and (is_sudden or is_new.mean() > 0.5)
-        ):
-            leaves.append(rows[is_new[rows]])
-    return grouped(leaves, evidence)
 
 
 def unlike(leaf: Vectors, others: Vectors) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from reviewmine.encoders import Vectors, text_key, unit
 from reviewmine.errors import InputError
 from reviewmine.ids import new_id
-from reviewmine.mining.carrying import Given, adopt, new_themes, unlike
+from reviewmine.mining.carrying import Given, adopt, unlike
 from reviewmine.mining.cluster import Clustering
 from reviewmine.mining.heads import Heads
 from reviewmine.mining.keywords import pick_keywords
@@ -61,7 +61,6 @@ class Fitter:
             first = order[is_new[order]][: MOST_SENTENCES // 2]
             order = np.r_[first, order[~np.isin(order, first)]]
         self._sample = order[:MOST_SENTENCES]
-        self._is_new = np.zeros(0, bool) if is_new is None else is_new[self._sample]
         texts = [texts[i] for i in self._sample]
         self._names = product_names(texts, language, heads.labels)
         self._content = Vocabulary(language, self._names)
@@ -105,12 +104,16 @@ class Fitter:
         ids = found.parents()
         return replace(found, retired=sorted(self._reserved - ids.keys()))
 
-    def extend(self, known: Topics, sentences: Sentences, embed: Embed) -> Topics:
-        """Return `known` with any topics that are new in the added sentences, after its own."""
-        sample = sentences.take(self._sample)
+    def extend(
+        self, known: Topics, sentences: Sentences, embed: Embed, theme: Rows, given: Sequence[Given]
+    ) -> Topics:
+        """Return `known` with a topic after its own for each `theme`; -1 is in none."""
+        sample, theme = sentences.take(self._sample), theme[self._sample]
         evidence = self._evidence(known.model, sample)
-        themes = new_themes(known.model, evidence, self._is_new)
-        return self._grown(known, themes, [], evidence, sample, embed) if themes else known
+        themes = [Theme(np.flatnonzero(theme == k)) for k in np.unique(theme[theme >= 0])]
+        topics = [topic for topic in given if topic.is_topic]
+        themes = adopt(themes, topics, _centres(topics, known.model), evidence, grow=False)
+        return self._grown(known, themes, topics, evidence, sample, embed)
 
     def _evidence(self, model: TopicModel, sample: Sentences) -> Evidence:
         subjects = model.lens.subjects(sample.vectors)

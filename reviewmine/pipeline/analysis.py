@@ -1,4 +1,4 @@
-"""The `analyze` job."""
+"""The `analyze` job: a first run, reviews added to a run, a refit, or a fit to shared labels."""
 
 from contextlib import nullcontext
 from dataclasses import replace
@@ -11,16 +11,15 @@ import pandas as pd
 from reviewmine import topic_labels
 from reviewmine.encoders import text_key
 from reviewmine.errors import LabelsError
-from reviewmine.ids import GENERAL_ID
 from reviewmine.inputs import read_reviews, source_paths
 from reviewmine.insights import Findings
 from reviewmine.insights.sampling import mix_weights
-from reviewmine.pipeline import exports, slow_half
-from reviewmine.pipeline.carrying_over import Carry, from_file, from_run
+from reviewmine.pipeline import carrying_over, exports, slow_half
+from reviewmine.pipeline.carrying_over import Carry
 from reviewmine.pipeline.fast_half import Edited, entries
 from reviewmine.pipeline.models import Models
 from reviewmine.pipeline.pooling import pool
-from reviewmine.pipeline.remembering import recall
+from reviewmine.pipeline.remembering import recall, unrepeated
 from reviewmine.pipeline.result import Result
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
@@ -43,70 +42,109 @@ def analyze(
     to it. Raises `ReviewmineError` for a fault in the input or the settings.
     """
     given = Settings.gather(config, **settings)
-    asked = Settings(**given)
+    asked, progress = Settings(**given), progress or Progress()
     folder = None if out is None else Folder(out)
     if folder:
-        folder.check_usable(source_paths(source))
+        folder.check_usable(source_paths(source), asked.labels)
     with folder.locked() if folder else nullcontext():
-        return _analyze(source, folder, asked, given, progress or Progress())
+        saved = folder.state(unless_damaged=asked.replace) if folder else None
+        if folder is None or saved is None or asked.replace:
+            return _start(_Job(source, folder, asked, progress), saved)
+        recalled = recall(saved.about, given, asked.refit)
+        return _continue(_Job(source, folder, recalled, progress, saved), folder, saved, given)
 
 
-def _analyze(
-    source: Any,
-    folder: Folder | None,
-    settings: Settings,
-    given: dict[str, Any],
-    progress: Progress,
-) -> Result:
-    with progress.stage("Reading reviews"):
-        saved = folder.state(unless_damaged=settings.replace) if folder else None
-        previous = None if settings.replace else saved
-        shared = _shared_labels(settings, folder, previous)
-        reviews, ids = _reviews(source, settings, previous, progress)
-    refit = settings.refit or shared is not None
+def _start(job: "_Job", replaced: State | None) -> Result:
+    """A first run, or one that starts the folder over."""
+    shared = _shared_labels(job.settings)
+    if shared:
+        return _follow(job, shared, None, replaced)
+    return job.finish(job.mine(Carry(), replaced), None, seen=set(), starts_file=True)
+
+
+def _continue(job: "_Job", folder: Folder, previous: State, given: dict[str, Any]) -> Result:
+    """Add reviews to the folder's run, keeping its topics unless told otherwise."""
+    if job.settings.refit and (settings := unrepeated(previous.about, given)):
+        job.progress.note(f"Back at their defaults, as they were not given again: {settings}.")
+    shared = _shared_labels(job.settings)
+    if shared and not _is_followed(shared, folder, previous):
+        return _follow(job, shared, previous, previous)
+
+    edits = folder.edits() or Edits({})
+    topic_labels.resolve(edits, previous.topics.parents())  # Refuses a mistake before the wait.
+    if job.settings.refit:
+        carry = carrying_over.from_run(previous, edits)
+        state = carrying_over.with_earlier_subtopics(job.mine(carry, previous), previous, carry)
+        state = _remembering(state, previous.about.get("labels"))
+    else:
+        carry = carrying_over.waiting(previous, edits)
+        state = slow_half.extend(previous, job.reviews, job.settings, job.progress, carry)
+    lost = set(state.topics.retired) - set(previous.topics.retired)
+    # The file is read again, since the user may have saved it in the meantime.
+    return job.finish(state, folder.edits(), set(previous.topics.parents()), lost=lost)
+
+
+def _follow(job: "_Job", shared: Edits, previous: State | None, lender: State | None) -> Result:
+    """Find the topics of a file from elsewhere, which then becomes the folder's own."""
+    topic_labels.resolve(shared, dict.fromkeys(shared.ids(), ""))
+    carry = carrying_over.from_file(shared, previous)
+    state = _remembering(job.mine(carry, lender), text_key(shared.text))
     if previous:
-        settings = recall(previous.about["settings"], given, refit)
-    if settings.star_mix:
-        mix_weights(reviews["stars"], settings.star_mix)  # Refuses a mix now, not a minute later.
+        state = carrying_over.with_earlier_subtopics(state, previous, carry)
+    return job.finish(state, shared, seen=set(), lost=set(state.topics.retired), starts_file=True)
 
-    def users_file() -> str | None:
-        return folder.labels() if folder and previous and shared is None else shared
 
-    edits = _parsed(users_file(), settings, folder, shared)
-    if previous and shared is None:
-        topic_labels.resolve(edits, previous.topics.parents())
-        carry = from_run(previous, edits) if refit else Carry()
-    else:
-        carry = from_file(edits)
-        topic_labels.resolve(edits, dict.fromkeys(edits.ids(), ""))
-    if previous and not refit:
-        state = slow_half.extend(previous, reviews, settings, progress, edits.ids())
-    else:
-        state = _with_carried(slow_half.mine(reviews, settings, progress, carry, saved), edits)
-    if shared is not None or (previous and refit):
-        key = text_key(shared) if shared is not None else previous and previous.about.get("labels")
-        state = replace(state, about=state.about | {"labels": key})
+class _Job:
+    """What the cases share. Making one reads the reviews, and pools them with the `previous`."""
 
-    with progress.stage("Ranking topics"):
-        before = users_file()  # The user may have saved it since.
-        edits = _parsed(before, settings, folder, shared)
-        edited = Edited(state, edits, Models.saved(state, settings, progress))
-        findings = edited.findings()
-        _note_unmatched(carry, state, findings, edited, progress)
-        known = edits.ids() | (
-            previous.topics.parents().keys() if previous and not shared else set()
-        )
-        text = _labels_text(before, shared, known, findings, progress)
-    if folder:
-        with folder.changing() as draft:
-            folder.draft_state(replace(state, vectors=edited.models.vectors()))
-            if previous and shared is None:
-                if text != before:
-                    folder.draft_labels(text, made_from=before)
-            elif copy := folder.draft_fresh_labels(text):
+    def __init__(
+        self,
+        source: Any,
+        folder: Folder | None,
+        settings: Settings,
+        progress: Progress,
+        previous: State | None = None,
+    ) -> None:
+        self.folder, self.settings, self.progress = folder, settings, progress
+        with progress.stage("Reading reviews"):
+            self.reviews, self.ids = _reviews(source, settings, previous, progress)
+        if settings.star_mix:  # Refuses a mix now, not a minute later.
+            mix_weights(self.reviews["stars"], settings.star_mix)
+
+    def mine(self, carry: Carry, lender: State | None) -> State:
+        """Find topics afresh."""
+        return slow_half.mine(self.reviews, self.settings, self.progress, carry, lender)
+
+    def finish(
+        self,
+        state: State,
+        edits: Edits | None,
+        seen: set[str],
+        lost: set[str] | None = None,
+        starts_file: bool = False,
+    ) -> Result:
+        """Apply the edits, tell the user of topics that are not `seen` or are `lost`, and write."""
+        folder, progress = self.folder, self.progress
+        with progress.stage("Ranking topics"):
+            edited = Edited(state, edits or Edits({}), Models.saved(state, self.settings, progress))
+            findings = edited.findings()
+            edited.note_lost(findings, lost or set(), progress)
+            edited.note_surprises(findings, progress)
+            if edits is None:
+                text = topic_labels.first_file(entries(findings))
+            else:
+                text = topic_labels.without_figures(edits.text) if starts_file else edits.text
+                text = _with_new_topics(text, seen | edits.ids(), findings, progress)
+        if folder:
+            with folder.changing() as draft:
+                folder.draft_state(replace(state, vectors=edited.models.vectors()))
+                copy = folder.draft_fresh_labels(text) if starts_file else None
+                if not starts_file:
+                    folder.draft_labels(text, made_from=edits)
+                exports.write(draft, state, findings, progress)
+            if copy:
                 progress.note(f"The earlier {LABELS} is kept as {copy}.")
-            exports.write(draft, state, findings, progress)
-    return Result(edited, findings, text, folder, settings, ids)
+        return Result(edited, findings, text, folder, self.settings, self.ids)
 
 
 def _reviews(
@@ -123,54 +161,28 @@ def _reviews(
     return pooled.reviews, pooled.ids
 
 
-def _shared_labels(settings: Settings, folder: Folder | None, previous: State | None) -> str | None:
-    """Return the text of `--labels`, unless the run already follows it."""
+def _shared_labels(settings: Settings) -> Edits | None:
     if settings.labels is None:
         return None
     path = Path(settings.labels).expanduser()
     try:
-        with path.open("rb") as file:
-            text = topic_labels.decode(file.read(topic_labels.MAX_BYTES + 1), str(path))
+        return topic_labels.read(path)
     except OSError as error:
         raise LabelsError(f"Cannot read {path}: {error.strerror}. Check --labels.") from error
-    if folder and previous:
-        is_own = path.resolve() == (folder.path / LABELS).resolve()
-        if is_own or text_key(text) == previous.about.get("labels"):
-            return None
-    return text
 
 
-def _parsed(
-    text: str | None, settings: Settings, folder: Folder | None, shared: str | None
-) -> Edits:
-    name = folder.path / LABELS if folder and shared is None else settings.labels
-    return topic_labels.parse(text or "", str(name))
+def _is_followed(shared: Edits, folder: Folder, previous: State) -> bool:
+    """Whether `--labels` names the folder's own file, or one that the run was fitted to."""
+    is_own = Path(shared.name).resolve() == (folder.path / LABELS).resolve()
+    return is_own or text_key(shared.text) == previous.about.get("labels")
 
 
-def _with_carried(state: State, edits: Edits) -> State:
-    """The user's own topics are defined by their file, and are not among those that were lost."""
-    own = {GENERAL_ID, *(id for id, edit in edits.tables.items() if edit.new)}
-    retired = [id for id in state.topics.retired if id not in own]
-    return replace(state, topics=replace(state.topics, retired=retired))
+def _remembering(state: State, labels_key: str | None) -> State:
+    return replace(state, about=state.about | {"labels": labels_key})
 
 
-def _note_unmatched(
-    carry: Carry, state: State, findings: Findings, edited: Edited, progress: Progress
-) -> None:
-    lost = [each.id for each in carry.sought if each.id in state.topics.retired]
-    if lost:
-        named = ", ".join(f"{id} ({edited.label(id)})" for id in lost)
-        progress.note(f"No match was found for: {named}. They stay in {LABELS}, with no sentences.")
-    edited.note_empty_topics(findings, progress)
-
-
-def _labels_text(
-    before: str | None, shared: str | None, known: set[str], findings: Findings, progress: Progress
-) -> str:
-    """Return topics.toml: a new one, or the user's with the topics that they have not seen."""
-    if before is None:
-        return topic_labels.first_file(entries(findings))
-    new = [entry for entry in entries(findings) if entry.id not in known]
+def _with_new_topics(text: str, seen: set[str], findings: Findings, progress: Progress) -> str:
+    new = [entry for entry in entries(findings) if entry.id not in seen]
     for entry in new:
         progress.note(f"New topic: {entry.label} ({entry.id}), in {entry.reviews:,} reviews.")
-    return topic_labels.appended(topic_labels.without_figures(before) if shared else before, new)
+    return topic_labels.appended(text, new)

@@ -1,23 +1,28 @@
-"""Which topics a fresh fit should find again: those of the run before, or of a shared file."""
+"""Which topics a fit should find again: those of the run before, or of a shared file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
 
 from reviewmine.ids import GENERAL_ID
+from reviewmine.mining.topic_model import Description
 from reviewmine.store import State
-from reviewmine.topic_labels import Edit, Edits
+from reviewmine.topic_labels import Edit, Edits, label_from_id
 
 _MOST_TEXTS = 300
+_SAME_SENTENCES = 0.5  # The Dice overlap from which two fits' subtopics are one.
 
 
 @dataclass(frozen=True)
 class Sought:
-    """A topic or subtopic, and texts that show what it means."""
+    """A topic or subtopic, and texts that show what it means. The flags are those of `Given`."""
 
     id: str
     label: str
     texts: list[str]
     is_topic: bool
-    is_edited: bool
+    wanted: bool
+    yields: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,37 +31,92 @@ class Carry:
 
     sought: list[Sought] = field(default_factory=list)
     reserved: set[str] = field(default_factory=set)
-    """Ids that the user's file uses, which no other topic may get."""
+    """Ids that were given before, which no other topic may get."""
+    own: set[str] = field(default_factory=set)
+    """Those of them that exist only as long as the user's file defines them."""
 
 
-def from_file(edits: Edits) -> Carry:
-    """Seek each topic of a file from elsewhere by its examples or, lacking those, its name."""
-    sought = []
-    for id in sorted(edits.ids() - {GENERAL_ID}):
-        edit = edits.tables.get(id, Edit())
-        label = edit.label or id.replace("-", " ").capitalize()
-        if not edit.new:
-            is_topic = bool(edit.examples or edit.promote)
-            sought.append(Sought(id, label, edit.examples or [label], is_topic, is_edited=True))
-    return Carry(sought, edits.ids())
+def from_file(edits: Edits, previous: State | None) -> Carry:
+    """Seek each topic of a file from elsewhere by its examples or, lacking those, its name.
+
+    What fits none of them keeps the id that it had in the `previous` run.
+    """
+    ids = edits.ids() - {GENERAL_ID}
+    sought = [_by_examples(id, edits) for id in sorted(ids)]
+    if previous is None:
+        return Carry(sought, ids, edits.own())
+    earlier = from_run(previous, Edits({}))
+    sought += [replace(each, yields=True) for each in earlier.sought if each.id not in ids]
+    return Carry(sought, ids | earlier.reserved, edits.own())
 
 
 def from_run(state: State, edits: Edits) -> Carry:
     """Seek every topic of a run, and the subtopics that the user has edited, by their sentences."""
     merged = {id for edit in edits.tables.values() for id in edit.merge}
-    sentences, sought = state.sentences, []
+    mentioned, sought = edits.ids(), []
     for column, found in (
         ("topic_id", state.topics.topics),
         ("subtopic_id", state.topics.subtopics),
     ):
-        members = sentences.groupby(column)["text"].unique()
+        members = state.sentences.groupby(column)["text"].unique()
+        is_topic = column == "topic_id"
         for topic in found:
             edit = edits.tables.get(topic.id, Edit())
             is_edited = topic.id in merged or edit.label not in (None, topic.label)
             is_edited |= bool(edit.merge or edit.drop or edit.promote)
-            is_topic = column == "topic_id" or edit.promote
-            if topic.id in members and (is_topic or topic.id in edits.ids()):
+            if topic.id in members and (is_topic or topic.id in mentioned):
                 texts = sorted(members[topic.id])
                 texts = texts[:: 1 + len(texts) // _MOST_TEXTS]
                 sought.append(Sought(topic.id, topic.label, texts, is_topic, is_edited))
-    return Carry(sought, edits.ids())
+    sought += [each for each in waiting(state, edits).sought if each.id not in edits.own()]
+    return Carry(sought, _given_ids(state, edits), edits.own())
+
+
+def waiting(state: State, edits: Edits) -> Carry:
+    """Seek the topics that the file has examples of and the run has not found."""
+    found = {each.id for each in state.topics.topics + state.topics.subtopics} | {GENERAL_ID}
+    sought = [
+        replace(_by_examples(id, edits), wanted=False, yields=True)
+        for id, edit in sorted(edits.tables.items())
+        if edit.examples and id not in found
+    ]
+    return Carry(sought, _given_ids(state, edits), edits.own())
+
+
+def _given_ids(state: State, edits: Edits) -> set[str]:
+    return (edits.ids() | state.topics.parents().keys()) - {GENERAL_ID}
+
+
+def _by_examples(id: str, edits: Edits) -> Sought:
+    edit = edits.tables.get(id, Edit())
+    label = edit.label or label_from_id(id)
+    is_topic = bool(edit.examples) and not edit.promote
+    return Sought(id, label, edit.examples or [label], is_topic, wanted=True, yields=edit.new)
+
+
+def with_earlier_subtopics(state: State, previous: State, carry: Carry) -> State:
+    """Give a subtopic the id and label of the earlier one that had mostly the same sentences."""
+    old, new = (
+        each.sentences.drop_duplicates("text").set_index("text")["subtopic_id"]
+        for each in (previous, state)
+    )
+    both = pd.concat({"old": old, "new": new}, axis=1, join="inner")
+    sizes = {side: both[side].value_counts() for side in both}
+    free = set(state.topics.retired) - {each.id for each in carry.sought}
+    earlier = {each.id: each for each in previous.topics.subtopics if each.id in free}
+    heirs: dict[str, Description] = {}
+    for (was, now), shared in both.value_counts().items():
+        overlap = 2 * shared / (sizes["old"][was] + sizes["new"][now])
+        is_open = was in earlier and now and now not in carry.reserved and now not in heirs
+        if is_open and overlap >= _SAME_SENTENCES:
+            heirs[now] = earlier.pop(was)
+    ids = {now: was.id for now, was in heirs.items()}
+    topics = replace(
+        state.topics,
+        subtopics=[
+            replace(heirs.get(each.id, each), keywords=each.keywords)
+            for each in state.topics.subtopics
+        ],
+        retired=[id for id in state.topics.retired if id not in ids.values()],
+    )
+    return replace(state, topics=topics, sentences=state.sentences.replace({"subtopic_id": ids}))

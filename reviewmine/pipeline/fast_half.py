@@ -7,14 +7,14 @@ import pandas as pd
 
 from reviewmine.insights import Findings, find
 from reviewmine.insights.sampling import mix_weights
-from reviewmine.mining.carrying import NEAR_EXAMPLES, centre_from_examples
+from reviewmine.mining.examples import NEAR_EXAMPLES, centre_from_examples
 from reviewmine.mining.topic_model import Description, Sentences, Topics, assign
-from reviewmine.mining.words import Vocabulary, distinctive_phrases
+from reviewmine.pipeline.merged_keywords import keywords_anew
 from reviewmine.pipeline.models import Models
 from reviewmine.progress import Progress
 from reviewmine.reviews import DUPLICATE
-from reviewmine.store import State
-from reviewmine.topic_labels import Edits, Entry, Mapping, resolve
+from reviewmine.store import LABELS, State
+from reviewmine.topic_labels import Edits, Entry, Mapping, label_from_id, resolve
 
 _OWN_LEAD = 0.05  # In cosine: the user's own topic wins a sentence that is nearly as near to it.
 
@@ -23,7 +23,7 @@ class Edited:
     """A saved run with the user's edits laid over it."""
 
     def __init__(self, state: State, edits: Edits, models: Models) -> None:
-        self.state, self.models = state, models
+        self.state, self.models, self._edits = state, models, edits
         self.mapping: Mapping = resolve(edits, state.topics.parents())
         self.rows, texts = pd.factorize(state.sentences["text"])
         self.sentences = models.sentences(texts.tolist())
@@ -40,7 +40,7 @@ class Edited:
             for examples in own.values()
         ]
         pull = model.pull.max(initial=0) + _OWN_LEAD
-        named = [Description(id, id.replace("-", " ").capitalize(), []) for id in own]
+        named = [Description(id, label_from_id(id), []) for id in own]
         model = model.with_topics(np.array(centres), pull, NEAR_EXAMPLES)
         return replace(found, model=model, topics=found.topics + named)
 
@@ -60,20 +60,45 @@ class Edited:
         if self.mapping.own:
             placed = assign(self.topics.model, self.sentences)
             is_own = (placed.topic >= len(self.state.topics.topics))[self.rows]
-            homes[is_own] = self.homes(*self.topics.ids(placed))[self.rows][is_own]
+            theirs = self.homes(*self.topics.ids(placed))[self.rows]
+            moved = is_own & ((theirs[:, 0] != homes[:, 0]) | (theirs[:, 1] != ""))
+            homes[moved] = theirs[moved]
         table = saved.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1])
         return find(self._reviews(), table, self._descriptions(table), self._subjects, self.rows)
 
-    def note_empty_topics(self, findings: Findings, progress: Progress) -> None:
-        """Tell the user of each topic of their own that found no sentence."""
+    def changed(self) -> set[str]:
+        """The ids that the user has merged, merged into, or promoted."""
+        tables = self._edits.tables
+        ids = {id for id, edit in tables.items() if edit.merge or edit.promote}
+        return ids | {id for edit in tables.values() for id in edit.merge}
+
+    def note_lost(self, findings: Findings, among: set[str], progress: Progress) -> None:
+        """Tell the user which of these ids are in their file, and stand for no sentences."""
+        lost = among & self._edits.ids() & set(self.state.topics.retired)
+        if lost := lost - set(findings.topics["topic_id"]) - self._edits.own():
+            named = ", ".join(f"{id} ({self.label(id)})" for id in sorted(lost))
+            progress.note(
+                f"No match was found for: {named}. They stay in {LABELS}, with no sentences."
+            )
+
+    def note_surprises(self, findings: Findings, progress: Progress) -> None:
+        """Tell the user of edits that are valid, but may not do what they meant."""
         for id in self.mapping.own:
             if self.mapping.homes[id][0] == id and id not in findings.places.index:
                 progress.note(f"No sentence is near the examples of {id}. Try some from reviews.")
+        topics = findings.topics
+        for first, *others in topics.groupby(topics["label"].str.casefold())["topic_id"].agg(list):
+            if others:
+                progress.note(
+                    f"{first} and {others[0]} are both labelled {self.label(first)!r}, and are "
+                    f'still two topics. To join them, put merge = ["{others[0]}"] under '
+                    f"[topics.{first}]."
+                )
 
     def label(self, id: str) -> str:
         """Return the user's label for an id, or else the one that it was given."""
         found = (each.label for each in self.topics.topics + self.topics.subtopics if each.id == id)
-        return self.mapping.labels.get(id) or next(found, id.replace("-", " ").capitalize())
+        return self.mapping.labels.get(id) or next(found, label_from_id(id))
 
     def _reviews(self) -> pd.DataFrame:
         reviews, mix = self.state.reviews, self.state.about["settings"]["star_mix"]
@@ -86,15 +111,13 @@ class Edited:
         """Labels and keywords. A topic whose sentences have changed gets its keywords anew."""
         found, saved = self.state.topics, self.state.sentences
         keywords = {each.id: each.keywords for each in found.topics + found.subtopics}
-        ignored = self.state.about["settings"]["stop_words"]
         for column in ("topic_id", "subtopic_id"):
             moved = table[column] != saved[column]
             changed = {*table[column][moved], *saved[column][moved]} & set(table[column]) - {""}
             if changed:
-                vocabulary = Vocabulary(found.model.language, found.model.names, ignored)
-                groups = table[table[column] != ""].groupby(column)["text"].unique().to_dict()
-                anew = distinctive_phrases(groups, vocabulary)
-                keywords |= {id: anew[id] for id in changed}
+                rows = pd.Series(self.rows).groupby(table[column].to_numpy()).unique().to_dict()
+                texts = self.sentences.texts
+                keywords |= keywords_anew(changed, rows, texts, self._subjects, self.state)
         return {id: (self.label(id), ", ".join(words)) for id, words in keywords.items()}
 
 

@@ -36,6 +36,13 @@ def pool(stored: pd.DataFrame, incoming: pd.DataFrame, add: bool) -> Pool:
             "product with them. Pass --add if they are of the same product, --replace to start "
             "over (a copy of topics.toml is kept), or choose another -o."
         )
+    held, brought = set(stored["product"]) - {""}, set(incoming["product"]) - {""}
+    if not add and len(held) == 1 and brought - held:
+        raise OutputError(
+            f"The folder holds reviews of {min(held)!r} only, and these are also of "
+            f"{min(brought - held)!r}. Pass --product to take that one product's reviews, --add "
+            "to pool them all, or choose another -o."
+        )
     changed = (known["text"] != stored["text"].loc[known.index]).sum()
     # An export that lacks a column leaves what an earlier one said.
     fuller = known.replace("", None).drop(columns=["title", "text", "skipped"])
@@ -64,7 +71,8 @@ def _true_ids(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.Series:
     clashes = texts.notna() & (texts != incoming["text"])
     are_numbers = ids.str.fullmatch(r"\d{1,7}").all()
     # Among real ids, a few clashes are reviews that their authors edited.
-    if clashes.sum() <= (0 if are_numbers else max(2, texts.notna().sum() / 2)):
+    shared = texts.notna().sum()
+    if clashes.sum() <= (shared / 10 if are_numbers else max(2, shared / 2)):
         return ids
     contents = _numbered(incoming[_CONTENT])
     position = _numbered(stored[_CONTENT]).get_indexer(contents)

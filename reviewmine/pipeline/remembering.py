@@ -39,14 +39,16 @@ def is_object(recorded: Any) -> bool:
     return isinstance(recorded, str) and recorded.startswith(OBJECT)
 
 
-def recall(recorded: Mapping[str, Any], given: Mapping[str, Any], refit: bool) -> Settings:
-    """Return the `given` settings over those of a saved run.
+def recall(about: Mapping[str, Any], given: Mapping[str, Any], refit: bool = False) -> Settings:
+    """Return the `given` settings over those of the run that `about` describes.
 
     Those that shape topics may change only in a refit, which takes over none of them.
     """
-    kept = ["sentiment", "star_mix", *(() if refit else _SHAPING_TOPICS)]
-    asked = record(Settings(**given))
-    for name in () if refit else _SHAPING_TOPICS:
+    recorded, asked, given = about["settings"], record(Settings(**given)), dict(given)
+    if not refit and asked["model"] == about["model"]["name"] != recorded["model"]:
+        del given["model"]  # It names the model that the run chose.
+    shaping = () if refit else _SHAPING_TOPICS
+    for name in shaping:
         if name in given and asked[name] != recorded[name]:
             was = "the default" if recorded[name] is None else repr(recorded[name])
             raise SettingsError(
@@ -54,5 +56,13 @@ def recall(recorded: Mapping[str, Any], given: Mapping[str, Any], refit: bool) -
                 f"{asked[name]!r}. Add --refit to find them afresh, keeping your labels, "
                 "or leave the setting out."
             )
+    kept = ["sentiment", "star_mix", *shaping]
     taken = {name: recorded[name] for name in kept if not is_object(recorded[name])}
-    return Settings(**taken | dict(given))
+    return Settings(**taken | given)
+
+
+def unrepeated(about: Mapping[str, Any], given: Mapping[str, Any]) -> str:
+    """Name the settings that shaped a run's topics and are not among the `given` ones."""
+    recorded, defaults = about["settings"], record(Settings())
+    names = [name for name in _SHAPING_TOPICS if name not in given]
+    return ", ".join(name for name in names if recorded[name] != defaults[name])

@@ -22,6 +22,7 @@ from reviewmine.pipeline.splitting import split
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
 from reviewmine.store import LABELS, Folder, State
+from reviewmine.topic_labels import Edits
 
 
 class Result:
@@ -133,10 +134,11 @@ class Result:
 
     def _edit(self, change: Callable[[str], str]) -> Self:
         with self._folder.locked() if self._folder else nullcontext():
-            state, text = (
-                _saved(self._folder) if self._folder else (self._edited.state, self.labels)
-            )
-            done = _applied(state, text, self._folder, self._settings, Progress(), change)
+            if self._folder:
+                state, edits = _saved(self._folder)
+            else:
+                state, edits = self._edited.state, topic_labels.parse(self.labels)
+            done = _applied(state, edits, self._folder, self._settings, Progress(), change)
         self._edited, self.findings, self.labels = done._edited, done.findings, done.labels
         return self
 
@@ -148,9 +150,9 @@ def load(folder: str | PathLike[str], **settings: Any) -> Result:
     if opened.needs_finishing():
         with opened.locked():
             pass
-    state, text = _saved(opened)
-    recalled = recall(state.about["settings"], Settings.gather(**settings), refit=False)
-    return _applied(state, text, opened, recalled, Progress(), change=None)
+    state, edits = _saved(opened)
+    recalled = recall(state.about, Settings.gather(**settings))
+    return _applied(state, edits, opened, recalled, Progress(), change=None)
 
 
 def relabel(
@@ -160,21 +162,21 @@ def relabel(
     opened = Folder(folder)
     opened.require_run()
     with opened.locked():
-        state, text = _saved(opened)
-        recalled = recall(state.about["settings"], Settings.gather(**settings), refit=False)
-        return _applied(state, text, opened, recalled, progress or Progress(), lambda text: text)
+        state, edits = _saved(opened)
+        recalled = recall(state.about, Settings.gather(**settings))
+        return _applied(state, edits, opened, recalled, progress or Progress(), lambda text: text)
 
 
-def _saved(folder: Folder) -> tuple[State, str | None]:
+def _saved(folder: Folder) -> tuple[State, Edits | None]:
     folder.require_run()
     state = folder.state()
     assert state is not None
-    return state, folder.labels()
+    return state, folder.edits()
 
 
 def _applied(
     state: State,
-    before: str | None,
+    before: Edits | None,
     folder: Folder | None,
     settings: Settings,
     progress: Progress,
@@ -184,20 +186,19 @@ def _applied(
     name = str(folder.path / LABELS) if folder else LABELS
     with progress.stage("Applying labels"):
         models = Models.saved(state, settings, progress)
-        text = before
-        if text is None:
-            unedited = Edited(state, topic_labels.parse(""), models).findings()
-            text = topic_labels.first_file(entries(unedited))
-        topic_labels.parse(text, name)  # A mistake in the file is reported before it is changed.
+        if before:
+            text = before.text
+        else:
+            text = topic_labels.first_file(entries(Edited(state, Edits({}), models).findings()))
         text = change(text) if change else text
         edited = Edited(state, topic_labels.parse(text, name), models)
         findings = edited.findings()
-        edited.note_empty_topics(findings, progress)
+        edited.note_lost(findings, edited.changed(), progress)
+        edited.note_surprises(findings, progress)
     if folder and change:
         with folder.changing() as draft:
             if len(models.embed.known) > len(state.vectors[models.name]):
                 folder.draft_state(replace(state, vectors=models.vectors()))
-            if text != before:
-                folder.draft_labels(text, made_from=before)
+            folder.draft_labels(text, made_from=before)
             exports.write(draft, state, findings, progress)
     return Result(edited, findings, text, folder, settings)

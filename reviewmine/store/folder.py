@@ -11,14 +11,14 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from reviewmine.errors import OutputError
+from reviewmine.errors import LabelsError, OutputError
 from reviewmine.files import replacing, writing
 from reviewmine.store.state import NewerFormat, State, check_format
-from reviewmine.topic_labels import decode
+from reviewmine.topic_labels import Edits, read
 
 STATE = "reviewmine.state"
 LABELS = "topics.toml"
@@ -26,7 +26,11 @@ RUN = "run.json"
 
 _WORK = ".reviewmine"
 _LABELS_BEFORE = "topics.before"  # In a change: the file that its topics.toml was made from.
-_LITTER = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+_LABELS_REPLACED = "topics.replaced"  # Or the file that its topics.toml starts over from.
+_FIGURES = "figures"
+_DRAWN = f"{_WORK}/figures.txt"  # The figures that are ours, and may be removed.
+_TABLES = {"reviews.csv", "sentences.csv", "topics.csv", "subtopics.csv", RUN}
+_OURS = {*_TABLES, "report.html", "summary.md", _FIGURES, LABELS}
 
 
 class Folder:
@@ -40,7 +44,15 @@ class Folder:
     def holds_run(self) -> bool:
         """Whether a run was committed here."""
         with writing(self.path):
-            return (self.path / STATE).is_file() or self._ready.is_dir()
+            return self._ready.is_dir() or (self.path / STATE).is_file() or self._has_run_file()
+
+    def _has_run_file(self) -> bool:
+        return "reviewmine" in self._run_file()
+
+    def _run_file(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads((self.path / RUN).read_bytes()))
+        return {}
 
     def require_run(self) -> None:
         """Refuse a folder that holds no run."""
@@ -50,28 +62,31 @@ class Folder:
                 "`reviewmine analyze INPUT -o DIR` wrote."
             )
 
-    def check_usable(self, inputs: Iterable[Path]) -> None:
+    def check_usable(self, inputs: Iterable[Path], labels: str | None) -> None:
         """Refuse a folder where writing a run would overwrite something that is not ours."""
         with writing(self.path):
             if self.path.exists() and not self.path.is_dir():
                 raise OutputError(f"{self.path} is a file. Give -o a folder.")
-            names = {entry.name for entry in self.path.iterdir()} if self.path.exists() else set()
-            if (others := names - _LITTER) and not self.holds_run():
-                raise OutputError(
-                    f"{self.path} holds other files, such as {min(others)}, and no run of "
-                    "reviewmine. Give -o a new or empty folder."
-                )
-            ours = {"reviews.csv", "sentences.csv", "topics.csv", "subtopics.csv", RUN}
             for path in inputs:
-                if path.name in ours and path.parent == self.path.resolve():
+                if path.name in _TABLES and path.parent == self.path.resolve():
                     raise OutputError(
                         f"{path} is an input, and would be overwritten. Copy it elsewhere first, "
                         "or choose another -o."
                     )
+            taken = {name for name in _OURS if os.path.lexists(self.path / name)}
+            if labels and Path(labels).expanduser().resolve() == (self.path / LABELS).resolve():
+                taken.discard(LABELS)
+            if taken and not self.holds_run():
+                remedy = f", or apply it with --labels {self.path / LABELS}" * (taken == {LABELS})
+                raise OutputError(
+                    f"{self.path} holds no run of reviewmine, and its {min(taken)} would be "
+                    f"overwritten. Give -o another folder{remedy}."
+                )
 
     @contextmanager
     def locked(self) -> Iterator[Self]:
         """Keep other commands out, and finish what an interrupted one left."""
+        check_format(self._run_file().get("format"), self.path)
         is_new = not self.path.exists()
         lock = FileLock(self._work / "lock", timeout=0)
         with writing(self.path):
@@ -101,8 +116,7 @@ class Folder:
 
     def state(self, unless_damaged: bool = False) -> State | None:
         """Return the saved run, if there is one."""
-        with suppress(OSError, ValueError, AttributeError):
-            check_format(json.loads((self.path / RUN).read_bytes()).get("format"), self.path)
+        check_format(self._run_file().get("format"), self.path)
         try:
             return State.read(self.path / STATE) if self.holds_run() else None
         except OutputError as error:
@@ -110,10 +124,13 @@ class Folder:
                 return None
             raise
 
-    def labels(self) -> str | None:
-        """Return the text of topics.toml, if there is one."""
-        content = self._labels_content()
-        return None if content is None else decode(content, str(self.path / LABELS))
+    def edits(self) -> Edits | None:
+        """Return what topics.toml says, if there is one."""
+        path = self.path / LABELS
+        try:
+            return read(path) if path.exists() else None
+        except OSError as error:
+            raise LabelsError(f"Cannot read {path}: {error.strerror}. Check the file.") from error
 
     def _labels_content(self) -> bytes | None:
         with writing(self.path / LABELS):
@@ -126,6 +143,7 @@ class Folder:
             self._draft.mkdir()
             try:
                 yield self._draft
+                self._list_figures()
                 for file in filter(Path.is_file, self._draft.rglob("*")):
                     with file.open("rb+") as opened:
                         os.fsync(opened.fileno())
@@ -138,37 +156,70 @@ class Folder:
         """Within `changing`, replace the saved run."""
         state.write(self._draft / STATE)
 
-    def draft_labels(self, text: str, made_from: str | None) -> None:
+    def draft_labels(self, text: str, made_from: Edits | None) -> None:
         """Within `changing`, replace topics.toml, unless the user saves it in the meantime."""
-        (self._draft / LABELS).write_bytes(text.encode())
-        (self._draft / _LABELS_BEFORE).write_bytes((made_from or "").encode())
+        before = made_from.text if made_from else ""
+        if text != before:
+            (self._draft / LABELS).write_bytes(text.encode())
+            (self._draft / _LABELS_BEFORE).write_bytes(before.encode())
 
     def draft_fresh_labels(self, text: str) -> Path | None:
         """Within `changing`, start topics.toml over. Returns where the earlier one is kept."""
         (self._draft / LABELS).write_bytes(text.encode())
         earlier = self._labels_content()
-        (self._draft / _LABELS_BEFORE).write_bytes(earlier or b"")
+        (self._draft / _LABELS_REPLACED).write_bytes(earlier or b"")
         if earlier is None or earlier == text.encode():
             return None
-        names = (self.path / f"topics.{number}.toml.bak" for number in count(1))
-        copy = next(name for name in names if not name.exists())
+        copy = self._free_backup()
         (self._draft / copy.name).write_bytes(earlier)
         return copy
 
+    def _free_backup(self) -> Path:
+        names = (self.path / f"topics.{number}.toml.bak" for number in count(1))
+        return next(name for name in names if not name.exists())
+
+    def _list_figures(self) -> None:
+        names = sorted(file.name for file in self._draft.glob(f"{_FIGURES}/*"))
+        (self._draft / _WORK).mkdir()
+        (self._draft / _DRAWN).write_text("\n".join(names), encoding="utf-8")
+
     def _move_in(self) -> None:
+        """Move a committed change in. Run again after a kill, it goes on where it stopped."""
         if not self._ready.is_dir():
             return
-        labels, before = self._ready / LABELS, self._ready / _LABELS_BEFORE
-        if labels.exists() and (self._labels_content() or b"") != before.read_bytes():
-            labels.unlink()
-        files = [file for file in self._ready.rglob("*") if file.is_file() and file != before]
-        for file in sorted(files, key=lambda f: (f.name == RUN, f.name == LABELS, f)):
+        self._remove_stale_figures()
+        marks = {self._ready / name for name in (LABELS, _LABELS_BEFORE, _LABELS_REPLACED, RUN)}
+        for file in sorted(set(filter(Path.is_file, self._ready.rglob("*"))) - marks):
             target = self.path / file.relative_to(self._ready)
             target.parent.mkdir(exist_ok=True)
-            # A topics.toml may be a link into a team's repository, on another disk.
-            if file == labels and target.is_symlink():
-                with replacing(target.resolve()) as draft:
-                    shutil.copyfile(file, draft)
-            else:
-                file.replace(target)
+            file.replace(target)
+        self._move_labels_in()
+        if (self._ready / RUN).exists():
+            (self._ready / RUN).replace(self.path / RUN)
         shutil.rmtree(self._ready)
+
+    def _remove_stale_figures(self) -> None:
+        lists = self.path / _DRAWN, self._ready / _DRAWN
+        if all(map(Path.exists, lists)):
+            old, new = (set(each.read_text("utf-8", "replace").split("\n")) for each in lists)
+            for figure in self.path.glob(f"{_FIGURES}/*"):
+                if figure.name in old - new:
+                    figure.unlink()
+
+    def _move_labels_in(self) -> None:
+        labels, target = self._ready / LABELS, self.path / LABELS
+        if not labels.exists():
+            return
+        now, replaced = self._labels_content() or b"", self._ready / _LABELS_REPLACED
+        if replaced.exists():
+            if now and now != replaced.read_bytes():  # Saved since its copy was drafted.
+                shutil.copyfile(target, self._free_backup())
+            labels.replace(target)
+        elif now != (self._ready / _LABELS_BEFORE).read_bytes():
+            labels.unlink()
+        elif target.is_symlink():  # It may lead into a team's repository, on another disk.
+            with replacing(target.resolve()) as draft:
+                shutil.copyfile(labels, draft)
+            labels.unlink()
+        else:
+            labels.replace(target)

@@ -53,7 +53,9 @@ def resolve(edits: Edits, parents: dict[str, str]) -> Mapping:
     homes = {id: home(id) for id in sorted(parents)} | {"": _NOWHERE}
     for id, target in into.items():
         if id in dropped or homes[target] == _NOWHERE:
-            gone = id if id in dropped else target
+            gone = id
+            while gone not in dropped:
+                gone = into.get(gone) or above(gone)
             raise edits.mistake(
                 target,
                 ["merge", id],

@@ -5,11 +5,13 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from reviewmine.errors import LabelsError
 
-MAX_BYTES = 5_000_000
+BOM = "\ufeff"
+_MOST_BYTES = 5_000_000
 _LONGEST_LABEL = 200
 
 
@@ -27,7 +29,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Edits:
-    """A whole file: its tables by id, and its text, in which to point at mistakes."""
+    """A whole file: its tables by id, and its text exactly as it was saved."""
 
     tables: dict[str, Edit]
     text: str = ""
@@ -37,9 +39,13 @@ class Edits:
         """Every id that the file mentions."""
         return {*self.tables, *(id for edit in self.tables.values() for id in edit.merge)}
 
+    def own(self) -> set[str]:
+        """The ids of the topics that the user defines."""
+        return {id for id, edit in self.tables.items() if edit.new}
+
     def mistake(self, id: str, words: Iterable[str], message: str) -> LabelsError:
         """Return an error for the line where `words` stand, one after another, in `id`'s table."""
-        lines = self.text.split("\n")
+        lines = self.text.removeprefix(BOM).split("\n")
         header = rf"""^[\s\[]*(?:topics\s*\.\s*)?["']?{re.escape(id)}["']?\s*[\].=]"""
         found = 0
         for pattern in (header, *(rf"(?<![\w-]){re.escape(word)}(?![\w-])" for word in words)):
@@ -73,28 +79,44 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {near[0]!r}?" if near else ""
 
 
-def decode(content: bytes, name: str) -> str:
-    """Return a file's text, with its byte-order mark and line ends as they are."""
-    if len(content) > MAX_BYTES:
-        raise LabelsError(f"{name} is over {MAX_BYTES // 10**6} MB. Is it the right file?")
+def label_from_id(id: str) -> str:
+    """Return the label of a topic that has none."""
+    return id.replace("-", " ").capitalize()
+
+
+def read(path: Path) -> Edits:
+    """Read and `parse` a file, keeping its byte-order mark and line ends in the text."""
+    with path.open("rb") as file:
+        content = file.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise LabelsError(f"{path} is over {_MOST_BYTES // 10**6} MB. Is it the right file?")
     try:
-        return content.decode()
+        return parse(content.decode(), str(path))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise LabelsError(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+        raise LabelsError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def _not_toml(error: Exception, text: str, name: str) -> LabelsError:
+    cause, _, place = str(error).partition(" (at ")
+    found = re.match(r"line (\d+)", place)
+    line = found[1] if found else text.rstrip().count("\n") + 1
+    if cause.startswith(("Cannot declare", "Cannot overwrite")):
+        remedy = "This table or key is already in the file. Edit it there, and remove this one."
+    else:
+        remedy = (
+            "Put texts in straight double quotes, part a list's items with commas, and close it "
+            "with ]. The fault may be in the line before."
+        )
+    return LabelsError(f"{name}, line {line}: this is not valid TOML ({cause}). {remedy}")
 
 
 def parse(text: str, name: str = "topics.toml") -> Edits:
     """Read the file and check its form. Whether its ids exist is for `resolve` to say."""
-    text = text.removeprefix("\ufeff")
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text.removeprefix(BOM))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        cause = str(error).replace("end of document", f"line {len(text.splitlines())}, the end")
-        raise LabelsError(
-            f"{name} is not valid TOML: {cause}. Put texts in straight double quotes, close "
-            "every list with ], and give each table, and each key within it, only once."
-        ) from None
+        raise _not_toml(error, text, name) from None
     edits = Edits({}, text, name)
     for key, value in document.items():
         if key != "topics" or not isinstance(value, dict):

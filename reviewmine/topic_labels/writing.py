@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from reviewmine.errors import LabelsError
-from reviewmine.topic_labels.reading import parse
+from reviewmine.topic_labels.reading import BOM, parse
 
 _HEAD = """\
 # Your topics. Edit this file, then run `reviewmine relabel` on its folder.
@@ -22,6 +22,8 @@ _HEAD = """\
 #   new = true                             starts a topic of your own, found from its examples
 #
 # Examples carry a topic over to another product (--labels).
+# Lines that start with #: tell of the topic when it was found. topics.csv and subtopics.csv
+# have today's figures and every id.
 """
 _FIGURES = "#: "
 
@@ -62,12 +64,13 @@ def appended(text: str, entries: Sequence[Entry]) -> str:
 
 def without_figures(text: str) -> str:
     """Remove the comments that describe the reviews for which the file was first written."""
-    return re.sub(rf"(?m)^{_FIGURES}.*\n", "", text)
+    ours = r"In [\d,]+ of [\d,]+ reviews\.|Keywords: |Subtopics: |Perhaps: |  \S"
+    return re.sub(rf"(?m)^{_FIGURES}(?:{ours}).*\n", "", text)
 
 
 def edited(text: str, id: str, label: str | None = None, merge: Sequence[str] = ()) -> str:
     """Return the file with a label set, or merges added, in one table."""
-    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    mark = BOM if text.startswith(BOM) else ""
     document: Any = tomlkit.parse(text.removeprefix(mark).replace("\r\n", "\n"))
     topics = document.setdefault("topics", tomlkit.table(is_super_table=True))
     table = topics.setdefault(id, tomlkit.table())
