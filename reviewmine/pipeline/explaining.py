@@ -22,6 +22,7 @@ from reviewmine.pipeline.fast_half import Edited
 MOST_WORDS = 500
 _WINDOW = 4
 _COLUMNS = 3
+_FAINT = 0.05  # A topic this unlikely, for the text and for each word, gets no column.
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,9 @@ class Explanation:
         from reviewmine import charts
         from reviewmine.report.figures import word_parts
 
-        labels = self.topics.set_index("topic_id").loc[self.words.columns, "label"].tolist()
+        topics = self.topics.set_index("topic_id").loc[self.words.columns]
         with charts.themed(), replacing(path) as draft:
-            figure = word_parts(self.words, labels)
+            figure = word_parts(self.words, topics, f"{self.polarity:+.2f} ({self.side})")
             is_svg = path.suffix.lower() == ".svg"
             draft.write_bytes(charts.as_svg(figure).encode() if is_svg else charts.as_png(figure))
 
@@ -60,7 +61,10 @@ def explain(edited: Edited, text: str, figure: Path | None) -> Explanation:
     probabilities = _probabilities(edited, sentences)
     whole = probabilities.iloc[0].sort_values(ascending=False, kind="stable")
     parts = probabilities.iloc[1:].rolling(_WINDOW).mean().iloc[_WINDOW - 1 :].set_axis(words)
-    likeliest = (whole + parts.max()).drop("").nlargest(_COLUMNS).index
+    # A stretch such as "after a week" reads as a verdict, which says nothing of the whole text.
+    strongest = parts.max().mask(parts.columns == GENERAL_ID, 0)
+    claims = (whole + strongest).drop("").nlargest(_COLUMNS)
+    likeliest = claims.index[: max(1, (claims >= _FAINT).sum())]
     scores = edited.models.scores(sentences, np.array([0]), [0])
     special = {"": "No topic", GENERAL_ID: "The product as a whole"}
     explanation = Explanation(

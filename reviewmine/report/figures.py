@@ -31,14 +31,18 @@ def ranking(findings: Findings) -> Figure:
     right, left = ("gain", "loss") if uses_stars else ("praise", "complaints")
     topics = topics.iloc[np.argsort(topics[left] - topics[right], kind="stable")]
     title, subtitle, unit = (
-        ("Stars lost and gained", "Lines are 95% intervals.", "Stars of the mean rating")
+        (
+            "Stars lost and gained",
+            "Lines are 95% intervals. Pale bars may be zero.",
+            "Stars of the mean rating",
+        )
         if uses_stars
         else ("Complaints and praise", "A review may do both.", "Reviews")
     )
     if topics.empty:
         return _notice(title, _NO_TOPICS)
     if uses_stars and findings.overview["sample_by_stars"]:
-        subtitle += " A sample drawn by stars: it does not describe all customers."
+        subtitle += " A sample drawn by stars: not typical of all customers."
     height = 1.9 + 0.28 * max(len(topics), 2)
     figure, axes = new_figure(title, subtitle + _cut(findings), height)
     rows = np.arange(len(topics))
@@ -46,7 +50,9 @@ def ranking(findings: Findings) -> Figure:
         (left, -1, COMPLAINT, "Complaints"),
         (right, 1, PRAISE, "Praise"),
     ):
-        axes.barh(rows, sign * topics[name], height=0.66, color=colour)
+        doubts = topics[f"{name}_low"] == 0 if uses_stars else np.zeros(len(topics), bool)
+        shades = [(colour, 0.4 if is_doubtful else 1) for is_doubtful in doubts]
+        axes.barh(rows, sign * topics[name], height=0.66, color=shades)
         axes.text((1 + sign) / 2, 1, side, color=colour, weight="bold", va="bottom",
                   ha="right" if sign > 0 else "left", transform=axes.transAxes)  # fmt: skip
         if uses_stars:
@@ -95,7 +101,7 @@ def grid(findings: Findings) -> Figure:
     if topics.empty:
         why = "Subjectivity comes from TextBlob, which reads only English."
         return _notice(title, why if len(findings.topics) else _NO_TOPICS)
-    subtitle = "Means over each topic's sentences. The level line is the middle topic."
+    subtitle = "Means over each topic's sentences. The horizontal line is their median."
     figure, axes = new_figure(title, subtitle + _cut(findings), 6.6 if len(topics) > 4 else 4)
     middle = topics["subjectivity"].median()
     across = _limits(np.r_[topics["polarity"], -0.1, 0.1], 0.05)
@@ -113,18 +119,22 @@ def grid(findings: Findings) -> Figure:
     return figure
 
 
-def word_parts(words: pd.DataFrame, labels: list[str]) -> Figure:
-    """A text's words, a row each, against the topics that are `words`' columns."""
+def word_parts(words: pd.DataFrame, topics: pd.DataFrame, polarity: str) -> Figure:
+    """A text's words, a row each, against `topics`, each with a `label` and a `probability`."""
     subtitle = "The mean probability of the topic, over the short stretches that hold the word."
     height = 2 + 0.26 * len(words)
-    figure, axes = new_figure("Each word's part", subtitle, height)
+    figure, axes = new_figure(f"Each word's part. Polarity: {polarity}", subtitle, height)
     axes.imshow(words.to_numpy(), cmap="Purples", vmin=0, vmax=1, aspect="auto")
     for (row, column), part in np.ndenumerate(words.to_numpy()):
-        colour = "white" if part > 0.55 else MUTED
+        colour = "white" if part > 0.6 else "black"
         axes.text(column, row, f"{part:.2f}", ha="center", va="center", color=colour)
     axes.set_yticks(range(len(words)), [shortened(word, 22) for word in words.index], color="black")
     fit_row_labels(axes)
-    axes.set_xticks(range(len(labels)), [shortened(label, 26) for label in labels], color="black")
+    labels = [
+        f"{shortened(topic.label, 26)}\n{topic.probability:.0%} for the whole text"
+        for topic in topics.itertuples()
+    ]
+    axes.set_xticks(range(len(labels)), labels, color="black")
     return figure
 
 
