@@ -12,7 +12,6 @@ from reviewmine import topic_labels
 from reviewmine.encoders import text_key
 from reviewmine.errors import LabelsError
 from reviewmine.inputs import read_reviews, source_paths
-from reviewmine.insights import Findings
 from reviewmine.insights.sampling import mix_weights
 from reviewmine.pipeline import carrying_over, exports, slow_half
 from reviewmine.pipeline.carrying_over import Carry
@@ -130,11 +129,15 @@ class _Job:
             findings = edited.findings()
             edited.note_lost(findings, lost or set(), progress)
             edited.note_surprises(findings, progress)
+            listed = entries(findings)
+            new = [it for it in listed if it.id not in seen | (edits or Edits({})).ids()]
             if edits is None:
-                text = topic_labels.first_file(entries(findings))
+                text = topic_labels.first_file(listed)
             else:
                 text = topic_labels.without_figures(edits.text) if starts_file else edits.text
-                text = _with_new_topics(text, seen | edits.ids(), findings, progress)
+                text = topic_labels.appended(text, new)
+            for it in new if seen or edits else []:
+                progress.note(f"New topic: {it.label} ({it.id}), in {it.reviews:,} reviews.")
         if folder:
             with folder.changing() as draft:
                 folder.draft_state(replace(state, vectors=edited.models.vectors()))
@@ -179,10 +182,3 @@ def _is_followed(shared: Edits, folder: Folder, previous: State) -> bool:
 
 def _remembering(state: State, labels_key: str | None) -> State:
     return replace(state, about=state.about | {"labels": labels_key})
-
-
-def _with_new_topics(text: str, seen: set[str], findings: Findings, progress: Progress) -> str:
-    new = [entry for entry in entries(findings) if entry.id not in seen]
-    for entry in new:
-        progress.note(f"New topic: {entry.label} ({entry.id}), in {entry.reviews:,} reviews.")
-    return topic_labels.appended(text, new)

@@ -39,12 +39,17 @@ def is_object(recorded: Any) -> bool:
     return isinstance(recorded, str) and recorded.startswith(OBJECT)
 
 
+def _recorded_in(about: Mapping[str, Any]) -> dict[str, Any]:
+    """A run from an earlier release had the default of each setting that has been added since."""
+    return record(Settings()) | about["settings"]
+
+
 def recall(about: Mapping[str, Any], given: Mapping[str, Any], refit: bool = False) -> Settings:
     """Return the `given` settings over those of the run that `about` describes.
 
     Those that shape topics may change only in a refit, which takes over none of them.
     """
-    recorded, asked, given = about["settings"], record(Settings(**given)), dict(given)
+    recorded, asked, given = _recorded_in(about), record(Settings(**given)), dict(given)
     if not refit and asked["model"] == about["model"]["name"] != recorded["model"]:
         del given["model"]  # It names the model that the run chose.
     shaping = () if refit else _SHAPING_TOPICS
@@ -63,6 +68,6 @@ def recall(about: Mapping[str, Any], given: Mapping[str, Any], refit: bool = Fal
 
 def unrepeated(about: Mapping[str, Any], given: Mapping[str, Any]) -> str:
     """Name the settings that shaped a run's topics and are not among the `given` ones."""
-    recorded, defaults = about["settings"], record(Settings())
+    recorded, defaults = _recorded_in(about), record(Settings())
     names = [name for name in _SHAPING_TOPICS if name not in given]
     return ", ".join(name for name in names if recorded[name] != defaults[name])

@@ -75,11 +75,23 @@ def edited(text: str, id: str, label: str | None = None, merge: Sequence[str] = 
     topics = document.setdefault("topics", tomlkit.table(is_super_table=True))
     table = topics.setdefault(id, tomlkit.table())
     if label is not None:
-        table["label"] = _string(label)
+        _set(table, "label", _string(label))
     for other in merge:
-        if other not in table.setdefault("merge", tomlkit.array()):
+        if "merge" not in table:
+            _set(table, "merge", tomlkit.array())
+        if other not in table["merge"]:
             table["merge"].append(other)
     return mark + document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _set(table: Any, key: str, value: tomlkit.items.Item) -> None:
+    """A new key goes above the comments that end a table, as they may head the next one."""
+    body = table.value.body if isinstance(table, tomlkit.items.Table) else []
+    ending: list[Any] = []
+    while body and body[-1][0] is None:
+        ending.insert(0, body.pop())
+    table[key] = value
+    body += ending
 
 
 def _string(text: str) -> tomlkit.items.String:
