@@ -119,6 +119,8 @@ def _run(argv: Sequence[str] | None) -> tuple[int, str]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    if argv is None:  # The process is ours, and its libraries make a million lasting objects.
+        gc.set_threshold(200_000)
     status, message = _run(argv)
     if argv is None:  # The process is about to end.
         signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from typing import Any
 
@@ -19,7 +20,11 @@ with warnings.catch_warnings():  # Importing BERTopic silences warnings for the 
     from bertopic import BERTopic
     from bertopic.vectorizers import ClassTfidfTransformer
     from hdbscan import HDBSCAN
-    from umap import UMAP
+    from umap import UMAP, layouts
+
+# numba caches UMAP's other kernels on disk, but would compile this one anew in each process.
+with suppress(AttributeError):
+    layouts._nb_optimize_layout_euclidean_single_epoch.enable_caching()
 
 _CANDIDATES = 16
 
