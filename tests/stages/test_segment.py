@@ -15,6 +15,7 @@ def split(text, **settings):
     ("text", "sentences"),
     [
         ("Works well.Battery died.", ["Works well.", "Battery died."]),
+        ("Too costly.NOT HAPPY", ["Too costly.", "NOT HAPPY"]),
         ("Works well\nBattery died", ["Works well", "Battery died"]),
         ("Pros:\n- light\n* cheap\n1. loud\n2) ugly", ["Pros:", "light", "cheap", "loud", "ugly"]),
         ("• very light • so cheap", ["very light", "so cheap"]),
@@ -45,6 +46,7 @@ def test_boundaries(text, sentences):
         "Dr. Lee paid $4.99 for it, e.g. for calls.",
         "It weighs 2 lbs. with the case",
         "I bought it on amazon.com last week",
+        "It cannot open manual.PDF on my phone",
         "See https://example.org/Help.Page for more",
         "Write to john.smith@example.org today",
         "It gave me nothing but trouble all week",
