@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from reviewmine.pipeline.explaining import Explanation
     from reviewmine.pipeline.result import Result
 
-_SHOWN = 8
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -86,15 +85,13 @@ def show_result(result: "Result") -> None:
 
     console, overview = _console(), result.findings.overview
     console.print(phrasing.scope(overview))
-    for caveat in phrasing.caveats(overview):
+    for caveat in phrasing.caveats(overview, result.run["language"]):
         console.print(caveat, style="dim")
-    if result.run["language"] == "other":
-        console.print(phrasing.ROUGH_WORDS, style="dim")
     _show_ranking(console, "Strengths", result.strengths, "praise", "blue")
     _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
     if result.strengths.empty and result.weaknesses.empty and not result.topics.empty:
         console.print("\nMost discussed", style="bold")
-        for topic in result.topics.nlargest(_SHOWN, "reviews").to_dict("records"):
+        for topic in result.topics.nlargest(phrasing.SHOWN, "reviews").to_dict("records"):
             console.print(plain(f"  {topic['label']}, in {phrasing.mentions(topic)}"))
     if result.topics.empty:
         console.print(f"\n{phrasing.NO_TOPICS}")
@@ -110,11 +107,13 @@ def _show_ranking(
     console.print(f"\n{title}", style=f"bold {colour}")
     if topics.empty:
         console.print(f"  {phrasing.NONE_ESTABLISHED}")
-    for rank, topic in enumerate(topics.head(_SHOWN).to_dict("records"), start=1):
-        facts = [phrasing.effect(topic, side), phrasing.voices(topic, side)]
+    rows = topics.to_dict("records")
+    for rank, topic in enumerate(rows[: phrasing.SHOWN], start=1):
         label = Text(plain(topic["label"]), style="bold")
-        console.print(Text.assemble(f"{rank:3}. ", label, ": ", "; ".join(filter(None, facts))))
+        console.print(Text.assemble(f"{rank:3}. ", label, ": ", phrasing.standing(topic, side)))
         console.print(plain(f'     "{" ".join(topic["quote"].split())}"'), style="italic")
+    if rows[phrasing.SHOWN :]:
+        console.print(plain(f"     {phrasing.the_rest(rows)}"), style="dim")
 
 
 def show_explanation(explanation: "Explanation") -> None:

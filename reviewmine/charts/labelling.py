@@ -32,6 +32,7 @@ def label_points(axes: Axes, points: ArrayLike, areas: ArrayLike, labels: Sequen
     """Label markers of these `areas`, the first ones first. The axes' limits must be final."""
     centres, radii = _in_pixels(axes, points, areas)
     boxes = np.c_[centres - radii[:, None], centres + radii[:, None]]
+    surroundings = boxes + np.array([-10, -8, 10, 8])
     boxes = np.vstack([boxes, *(text.get_window_extent().extents for text in axes.texts)])
     frame = np.array(axes.get_window_extent().extents)
     directions = np.tile(np.c_[np.cos(_ANGLES), np.sin(_ANGLES)], (len(_GAPS), 1))
@@ -49,7 +50,9 @@ def label_points(axes: Axes, points: ArrayLike, areas: ArrayLike, labels: Sequen
         dots = np.concatenate([along - 1, along + 1], axis=2)
         others = np.delete(boxes, own, axis=0)
         crossing = _overlap(dots.reshape(-1, 4), others).reshape(len(gaps), -1).sum(axis=1)
-        cost = _overlap(places, others) + 3 * outside + gaps * (1 + crossing / 6)
+        # A label right beside another marker would be read as that one's.
+        beside = _overlap(places, np.delete(surroundings, own, axis=0))
+        cost = _overlap(places, others) + beside / 4 + 3 * outside + gaps * (1 + crossing / 6)
         best = np.argmin(cost)
         text.set_position(tuple(to_data(middles[best])))
         boxes = np.vstack([boxes, places[best]])

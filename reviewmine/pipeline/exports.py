@@ -29,12 +29,13 @@ def write(draft: Path, state: State, findings: Findings, progress: Progress) -> 
     """Write the tables, the figures, the report and run.json."""
     run = describe(state, findings)
     with progress.stage("Drawing figures"):
-        from reviewmine.report import page
+        from reviewmine.report import page, summary
 
         figures = page.write_figures(findings, draft / "figures")
     with progress.stage("Writing the report"):
         for name in ("topics", "subtopics", "sentences", "reviews"):
             write_csv(getattr(findings, name), draft / f"{name}.csv")
         (draft / "report.html").write_text(page.render(findings, run, figures), encoding="utf-8")
+        (draft / "summary.md").write_text(summary.render(findings, run), encoding="utf-8")
     text = json.dumps(run | {"seconds": progress.seconds}, indent=2)
     (draft / RUN).write_text(text + "\n", encoding="utf-8")

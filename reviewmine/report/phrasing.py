@@ -1,6 +1,6 @@
 """How findings are put into words, the same in the terminal and on the page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import isnan
 from typing import Any
 
@@ -8,10 +8,16 @@ from reviewmine.reviews.wording import counted
 
 NONE_ESTABLISHED = "None that this many reviews can establish."
 NO_TOPICS = "No topics were found: too few sentences share a subject. More reviews would help."
-ROUGH_WORDS = (
+_ROUGH_WORDS = (
     "There is no stop list or word splitter for the language of these reviews, so labels and "
     "keywords are rough. Judge each topic by its quotes, and rename it in topics.toml."
 )
+STARS_MEAN = (
+    "Stars say how much of the mean rating goes with a topic's praise or complaints, with a 95% "
+    "interval. A mixed topic divides its customers, and can be on both lists."
+)
+SHOWN = 8
+"""How many strengths, and how many weaknesses, are given with their figures and a quote."""
 _FEW = 30
 
 
@@ -30,7 +36,7 @@ def scope(overview: Mapping[str, Any]) -> str:
     )
 
 
-def caveats(overview: Mapping[str, Any]) -> list[str]:
+def caveats(overview: Mapping[str, Any], language: str) -> list[str]:
     """Say what a reader must know before trusting the figures."""
     said = []
     if overview["sample_by_stars"]:
@@ -53,6 +59,8 @@ def caveats(overview: Mapping[str, Any]) -> list[str]:
             "Too few reviews have stars, or their stars do not differ, so topics are ranked by "
             "the number of reviews that praise or complain."
         )
+    if language == "other":
+        said.append(_ROUGH_WORDS)
     return said
 
 
@@ -75,6 +83,17 @@ def voices(topic: Mapping[str, Any], side: str) -> str:
     """Say how many reviews take a side on a topic, and how many the other."""
     sides = [f"{topic['praise']:,} praise", f"{topic['complaints']:,} complain"]
     return ", ".join(sides if side == "praise" else reversed(sides))
+
+
+def standing(topic: Mapping[str, Any], side: str) -> str:
+    """Say why a topic is among the strengths (`praise`) or the weaknesses (`complaints`)."""
+    mixed = "mixed" if topic["verdict"] == "mixed" else ""
+    return "; ".join(filter(None, [effect(topic, side), voices(topic, side), mixed]))
+
+
+def the_rest(topics: Sequence[Mapping[str, Any]]) -> str:
+    """Name the ranked topics past those that are shown."""
+    return f"Then: {', '.join(topic['label'] for topic in topics[SHOWN:])}."
 
 
 def mentions(topic: Mapping[str, Any]) -> str:

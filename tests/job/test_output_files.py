@@ -12,6 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from invented import WordEncoder, invented_reviews
+from markdown_it import MarkdownIt
 
 import reviewmine
 from reviewmine.terminal import show_result
@@ -82,6 +83,14 @@ def test_the_report_holds_the_findings_and_requests_nothing(written, result):
     links = {value for name, value in page.attributes if name.endswith(("href", "src"))}
     assert links <= {f"#{value}" for name, value in page.attributes if name == "id"}
     assert not re.search(r"@import|url\((?!#)", (written / "report.html").read_text("utf-8"))
+
+
+def test_the_summary_ranks_as_the_terminal_does(written, result, capsys):
+    show_result(result)
+    ranked = re.findall(r"\d\. (.*: .*)", capsys.readouterr().out)
+    summary = (written / "summary.md").read_text("utf-8").replace("**", "")
+    assert len(ranked) == len(result.strengths) + len(result.weaknesses) >= 4
+    assert re.findall(r"\d\. (.*: .*)", summary) == ranked
 
 
 def test_the_order_of_the_rows_does_not_matter(offline, result):
@@ -157,6 +166,14 @@ def test_text_stays_text_everywhere(offline, tmp_path, capsys):
         assert (
             label in ElementTree.parse(tmp_path / "figures" / f"{figure}.svg").getroot().itertext()
         )
+
+    (tmp_path / "summary.html").write_text(
+        MarkdownIt().render((tmp_path / "summary.md").read_text("utf-8")), "utf-8"
+    )
+    summary = Page(tmp_path / "summary.html")
+    assert summary.tags <= {"h1", "h2", "p", "ol", "li", "strong", "blockquote"}
+    assert quote in summary.text
+    assert label in summary.text
 
     for name in COLUMNS:
         cells = table(tmp_path, name).select_dtypes("str").stack()
