@@ -41,12 +41,14 @@ def resolve(edits: Edits, parents: dict[str, str]) -> Mapping:
             if following in path:
                 circle = path[path.index(following) :]
                 member = min(step for step in circle if step in into)
-                raise edits.mistake(
-                    into[member],
-                    ["merge", member],
-                    f"the merges go round in a cycle: {' -> '.join([*circle, following])}. "
-                    "Remove one of them.",
-                )
+                cause = f"the merges go round in a cycle: {' -> '.join([*circle, following])}."
+                remedy = "Remove one of them."
+                if part := next((step for step in circle if step not in into), None):
+                    remedy = (
+                        f"{part!r} is a subtopic of {parents[part]!r}. Remove the merge, or add "
+                        f"promote = true under [topics.{part}]."
+                    )
+                raise edits.mistake(into[member], ["merge", member], f"{cause} {remedy}")
             path.append(id := following)
         return _NOWHERE
 
