@@ -6,6 +6,7 @@ Statistical detectors call short English reviews foreign; a count of known words
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from importlib.metadata import distribution
 
 from reviewmine.mining.words import tokens, word_list
 
@@ -27,9 +28,10 @@ _LONG = 80  # Characters of a review that leave no doubt about its language.
 @cache
 def parts_of_speech() -> dict[str, str]:
     """The commonest Penn tag of each English word, from the lexicon that TextBlob ships."""
-    from textblob.en import lexicon
-
-    return {word: lexicon[word] for word in list(lexicon) if word.islower()}
+    # Importing TextBlob would bring NLTK and scikit-learn, which doubles the time of `relabel`.
+    lexicon = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    entries = (line.split() for line in lexicon.read_text("utf-8").splitlines())
+    return {entry[0]: entry[1] for entry in entries if entry and entry[0].islower()}
 
 
 @cache

@@ -90,7 +90,8 @@ def _follow(job: "_Job", shared: Edits, previous: State | None, lender: State | 
     state = _remembering(job.mine(carry, lender), text_key(shared.text))
     if previous:
         state = carrying_over.with_earlier_subtopics(state, previous, carry)
-    return job.finish(state, shared, seen=set(), lost=set(state.topics.retired), starts_file=True)
+    seen = set(previous.topics.parents()) if previous else set()
+    return job.finish(state, shared, seen, lost=set(state.topics.retired), starts_file=True)
 
 
 class _Job:
@@ -130,12 +131,14 @@ class _Job:
             edited.note_lost(findings, lost or set(), progress)
             edited.note_surprises(findings, progress)
             listed = entries(findings)
-            new = [it for it in listed if it.id not in seen | (edits or Edits({})).ids()]
+            unlisted = [it for it in listed if not (edits and it.id in edits.ids())]
+            new = [it for it in unlisted if it.id not in seen]
             if edits is None:
                 text = topic_labels.first_file(listed)
-            else:
-                text = topic_labels.without_figures(edits.text) if starts_file else edits.text
-                text = topic_labels.appended(text, new)
+            elif starts_file:
+                text = topic_labels.appended(topic_labels.without_figures(edits.text), unlisted)
+            else:  # A table that the user deleted stays deleted.
+                text = topic_labels.appended(edits.text, new)
             for it in new if seen or edits else []:
                 progress.note(f"New topic: {it.label} ({it.id}), in {it.reviews:,} reviews.")
         if folder:

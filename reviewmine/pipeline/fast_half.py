@@ -58,13 +58,22 @@ class Edited:
         saved = self.state.sentences
         homes = self.homes(saved["topic_id"].to_numpy(), saved["subtopic_id"].to_numpy())
         if self.mapping.own:
-            placed = assign(self.topics.model, self.sentences)
-            is_own = (placed.topic >= len(self.state.topics.topics))[self.rows]
-            theirs = self.homes(*self.topics.ids(placed))[self.rows]
+            is_own, theirs = (each[self.rows] for each in self._won_by_own_topics())
             moved = is_own & ((theirs[:, 0] != homes[:, 0]) | (theirs[:, 1] != ""))
             homes[moved] = theirs[moved]
         table = saved.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1])
         return find(self._reviews(), table, self._descriptions(table), self._subjects, self.rows)
+
+    def _won_by_own_topics(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each distinct sentence joins a topic of the user's, and then its `homes`."""
+        model, first = self.topics.model, len(self.state.topics.topics)
+        cosines = self._subjects @ model.centres[first:].T
+        near = np.flatnonzero((cosines >= model.reach[first:]).any(axis=1))
+        is_own, homes = np.zeros(len(cosines), bool), np.full((len(cosines), 2), "", object)
+        if len(near):
+            placed = assign(model, self.sentences.take(near))
+            is_own[near], homes[near] = placed.topic >= first, self.homes(*self.topics.ids(placed))
+        return is_own, homes
 
     def changed(self) -> set[str]:
         """The ids that the user has merged, merged into, or promoted."""

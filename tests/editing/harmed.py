@@ -5,6 +5,7 @@ import resource
 import signal
 import sys
 from itertools import count
+from pathlib import Path
 
 from folders import blank_figures
 from invented import WordEncoder, invented_reviews
@@ -12,6 +13,8 @@ from invented import WordEncoder, invented_reviews
 import reviewmine
 from reviewmine.report import page
 from reviewmine.store import Folder
+
+_WATCHED = {"draft", "reviewmine.state", "sentences.csv", "topics.toml", "run.json", "ready"}
 
 
 def rename(out):
@@ -29,11 +32,12 @@ def start_over(out):
 
 
 def killed(command, out, step):
-    """Send this process SIGKILL just before its `step`th rename, or removal of a folder."""
+    """Send this process SIGKILL just before it moves or removes the `step`th of `_WATCHED`."""
     steps = count(1)
 
     def watch(event, arguments):
-        if event in ("os.rename", "os.rmdir") and next(steps) == step:
+        is_step = event in ("os.rename", "os.rmdir") and Path(arguments[0]).name in _WATCHED
+        if is_step and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
     page.write_figures = blank_figures

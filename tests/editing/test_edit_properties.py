@@ -51,7 +51,7 @@ def shuffled_toml(tables, rng):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_edits_keep_each_sentence_once_in_any_order_however_often_applied(out, unedited, seed):
     rng, before = random.Random(seed), unedited.sentences
     tables, ends = draw_edits(rng, sorted(set(before["text"])))

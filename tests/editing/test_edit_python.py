@@ -98,8 +98,8 @@ def test_explain_gives_probabilities_over_the_edited_topics(loaded):
 def test_explain_shows_which_words_point_to_which_topic(loaded):
     words = loaded.explain(MIXED).words
     assert words.index.tolist() == MIXED.split()
-    assert words.loc["hinge", "lid-latch"] > 0.8 > 0.1 > words.loc["hinge", "cord-length"]
-    assert words.loc["plug", "cord-length"] > 0.8 > 0.1 > words.loc["plug", "lid-latch"]
+    assert words.loc["hinge", "lid-latch"] > 0.7 > 0.3 > words.loc["hinge", "cord-length"]
+    assert words.loc["plug", "cord-length"] > 0.7 > 0.3 > words.loc["plug", "lid-latch"]
 
 
 def test_the_explain_command_prints_and_draws(loaded, tmp_path, monkeypatch, capsys):

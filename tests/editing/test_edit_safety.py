@@ -66,8 +66,8 @@ def test_a_kill_at_any_step_leaves_the_old_run_or_the_new(used, tmp_path, proces
         for name, content in contents(folder).items():
             assert name.startswith(".") or content in (old.get(name), new.get(name))
         outcomes.append([old, new].index(settled(folder)))
-    assert outcomes[0] == 0
-    assert set(outcomes[1:]) == {1}
+    assert outcomes == sorted(outcomes)
+    assert set(outcomes) == {0, 1}
 
 
 @pytest.mark.parametrize("command", [harmed.rename, harmed.start_over])
