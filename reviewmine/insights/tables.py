@@ -83,14 +83,14 @@ def is_listed(table: pd.DataFrame, side: str) -> pd.Series:
     """Whether each row belongs among the strengths (`praise`) or the weaknesses (`complaints`).
 
     Besides those with that verdict, they are the divided topics where the side is established,
-    and the one-sided topics whose stars point the same way without being certain.
+    and the one-sided topics whose stars do not plainly point the other way.
     """
     other, effect, verdict, opposite = _SIDES[side]
     # A few complaints can cost many stars, so they are listed however much praise there is.
     is_minor = (side == "praise") & (table[other] > _LEAD * table[side])
     divided = _established(table, side) & (table["verdict"] != opposite) & ~is_minor
     one_sided = _beyond_chance(table, side) & (table[side] >= _LEAD * table[other])
-    return (table["verdict"] == verdict) | divided | (one_sided & (table[effect] > 0))
+    return (table["verdict"] == verdict) | divided | (one_sided & (table[f"{effect}_high"] > 0))
 
 
 def _established(table: pd.DataFrame, side: str) -> pd.Series:
@@ -110,9 +110,10 @@ def _verdicts(table: pd.DataFrame, praised: pd.Series, criticised: pd.Series) ->
         return _established(table, side) & leads & confirmed
 
     gain, loss = table["gain"], table["loss"]
+    has_both = table[[*_SIDES]].min(axis=1) >= FEWEST_REVIEWS
     conditions = {
         "strength": prevails("praise", praised >= _LEAD * criticised, gain > loss),
         "weakness": prevails("complaints", criticised >= _LEAD * praised, loss > gain),
-        "mixed": _established(table, "praise") | _established(table, "complaints"),
+        "mixed": has_both & (_established(table, "praise") | _established(table, "complaints")),
     }
     return pd.Series(np.select([*conditions.values()], [*conditions], "neutral"), table.index)

@@ -1,7 +1,10 @@
-"""Simulated reviews in which each remark has a known effect on the stars."""
+"""Simulated reviews in which each remark has a known effect on the stars.
+
+Run as a script, it prints the table of coverage in docs/outputs.md.
+"""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -26,6 +29,7 @@ REMARKS = pd.DataFrame(
     ],
     columns=["topic", "side", "share", "effect"],
 )
+IS_REAL = REMARKS["effect"].to_numpy() != 0
 _FOLLOWERS, _ALONG = [2, 4], 0.35
 
 
@@ -36,9 +40,13 @@ class Customers:
     said: np.ndarray
     opinion: np.ndarray
 
-    @property
+    @cached_property
     def stars(self):
         return _as_stars(self.opinion)
+
+    @cached_property
+    def levels(self):
+        return [np.flatnonzero(self.stars == level) for level in LEVELS]
 
 
 def _as_stars(opinion):
@@ -66,9 +74,8 @@ def truth():
 def sample(size, seed, by_stars=False):
     """Return the sentences and the reviews of a random sample, or of a weighted one by stars."""
     everyone, rng = population(), np.random.default_rng(seed)
-    stars = everyone.stars
+    stars, levels = everyone.stars, everyone.levels
     if by_stars:
-        levels = [np.flatnonzero(stars == level) for level in LEVELS]
         rows = np.concatenate([rng.choice(level, size // 5) for level in levels])
     else:
         rows = rng.choice(len(stars), size)
@@ -94,3 +101,38 @@ def estimates(size, seed, by_stars=False):
     table = topics_of(*sample(size, seed, by_stars)).reindex(REMARKS["topic"])
     gain, loss = (table[[n, f"{n}_low", f"{n}_high"]].to_numpy().T for n in ("gain", "loss"))
     return np.nan_to_num(np.where(REMARKS["side"] == "praise", gain, loss))
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Estimates and their intervals: a row for each sample, and a column for each remark."""
+
+    estimate: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    @classmethod
+    def run(cls, count, size, by_stars=False):
+        return cls(*np.stack([estimates(size, seed, by_stars) for seed in range(count)], axis=1))
+
+    def covered(self):
+        """For each remark with an effect, the share of intervals that hold the truth."""
+        return ((self.low <= truth()) & (truth() <= self.high))[:, IS_REAL].mean(axis=0)
+
+    def flagged(self):
+        """The share of intervals that lie above zero, among remarks with no effect."""
+        return (self.low[:, ~IS_REAL] > 0).mean()
+
+    def ordered(self, side):
+        """The share of samples that rank all of a side's real effects rightly."""
+        real = IS_REAL & (REMARKS["side"] == side).to_numpy()
+        return (self.estimate[:, real].argsort() == truth()[real].argsort()).all(axis=1).mean()
+
+
+if __name__ == "__main__":
+    for size, by_stars in [(100, False), (500, False), (5000, False), (500, True)]:
+        trials = Trials.run(500, size, by_stars)
+        covered = trials.covered()
+        shares = [covered.mean(), covered.min(), trials.flagged(), trials.ordered("complaint")]
+        name = f"{size:,}, by stars and weighted" if by_stars else f"{size:,}"
+        print("|", " | ".join([name, *(f"{share:.1%}" for share in shares)]), "|")

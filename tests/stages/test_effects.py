@@ -3,45 +3,39 @@
 import numpy as np
 import pandas as pd
 import pytest
-from planted import REMARKS, estimates, remarks, sample, topics_of, truth
+from planted import Trials, remarks, sample, topics_of, truth
 
 from reviewmine.errors import SettingsError
 from reviewmine.insights.sampling import is_sample_by_stars, mix_weights
-
-IS_REAL = REMARKS["effect"].to_numpy() != 0
+from reviewmine.insights.tables import is_listed
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["random", "by stars, weighted"])
 def trials(request):
-    """Estimates, low ends and high ends: each with a row per sample and a column per remark."""
-    return np.array([estimates(500, seed, request.param) for seed in range(100)]).swapaxes(0, 1)
+    return Trials.run(100, size=500, by_stars=request.param)
 
 
 def test_the_order_is_recovered(trials):
-    for side in ("praise", "complaint"):
-        planted = IS_REAL & (REMARKS["side"] == side).to_numpy()
-        orders = trials[0][:, planted].argsort()
-        assert (orders == truth()[planted].argsort()).all(axis=1).mean() >= 0.9
+    assert trials.ordered("praise") >= 0.9
+    assert trials.ordered("complaint") >= 0.9
 
 
 def test_topics_that_occur_together_are_not_counted_twice(trials):
-    assert trials[0].mean(axis=0) == pytest.approx(truth(), rel=0.06, abs=0.01)
+    assert trials.estimate.mean(axis=0) == pytest.approx(truth(), rel=0.06, abs=0.01)
 
 
 def test_intervals_cover_about_95_percent(trials):
-    _, low, high = trials
-    covered = ((low <= truth()) & (truth() <= high))[:, IS_REAL]
-    assert 0.92 <= covered.mean() <= 0.975
-    assert covered.mean(axis=0).min() >= 0.87
+    assert 0.92 <= trials.covered().mean() <= 0.975
+    assert trials.covered().min() >= 0.87
 
 
 def test_intervals_are_as_wide_as_the_estimates_scatter(trials):
-    estimate, _, high = trials[:, :, truth() > 0.05]
+    estimate, high = trials.estimate[:, truth() > 0.05], trials.high[:, truth() > 0.05]
     assert (high - estimate).mean(axis=0) / 1.96 == pytest.approx(estimate.std(axis=0), rel=0.2)
 
 
 def test_a_topic_with_no_effect_is_seldom_flagged(trials):
-    assert (trials[1][:, ~IS_REAL] > 0).mean() <= 0.05
+    assert trials.flagged() <= 0.05
 
 
 def test_verdicts_follow_the_planted_effects():
@@ -66,6 +60,25 @@ def test_without_stars_that_differ_gain_and_loss_are_empty(stars):
     table = topics_of(sentences, reviews.assign(stars=stars))
     assert table.filter(regex="^gain|^loss").isna().all(axis=None)
     assert table["verdict"][["ink", "print"]].tolist() == ["weakness", "strength"]
+
+
+@pytest.mark.parametrize(
+    ("praise", "complaints", "verdict"),
+    [(0, 4, "neutral"), (2, 8, "neutral"), (2, 12, "weakness"), (12, 12, "mixed")],
+)
+def test_verdicts_without_stars(praise, complaints, verdict):
+    sides = ["praise"] * praise + ["complaint"] * complaints
+    reviews = pd.DataFrame({"stars": [np.nan] * 50, "weight": 1.0})
+    table = topics_of(remarks(range(len(sides)), ["lid"] * len(sides), sides), reviews)
+    assert table["verdict"].item() == verdict
+
+
+def test_a_complaint_that_all_share_is_listed_though_no_stars_go_with_it():
+    reviews = pd.DataFrame({"stars": [1.0, 2.0] * 30, "weight": 1.0})
+    table = topics_of(remarks(range(60), ["lid"] * 60, ["complaint"] * 60), reviews)
+    assert table["loss"].item() == 0
+    assert is_listed(table, "complaints").item()
+    assert not is_listed(table, "praise").item()
 
 
 def test_weights_undo_a_sample_by_stars():
