@@ -89,7 +89,7 @@ def show_result(result: "Result") -> None:
         console.print(caveat, style="dim")
     _show_ranking(console, "Strengths", result.strengths, "praise", "blue")
     _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
-    if result.strengths.empty and result.weaknesses.empty and not result.topics.empty:
+    if len(result.strengths) + len(result.weaknesses) < min(3, len(result.topics)):
         console.print("\nMost discussed", style="bold")
         for topic in result.topics.nlargest(phrasing.SHOWN, "reviews").to_dict("records"):
             console.print(plain(f"  {topic['label']}, in {phrasing.mentions(topic)}"))

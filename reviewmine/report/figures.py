@@ -82,7 +82,7 @@ def topic_map(findings: Findings) -> Figure:
         "Topic map",
         "Like topics lie near each other. Size is the number of reviews; "
         "orange is criticised, blue praised." + _cut(findings),
-        6.6 if len(topics) > 2 else 2.6,
+        min(6.6, 2 + 0.4 * len(topics)),
         left=0.3,
         bottom=0.2,
     )
@@ -102,7 +102,7 @@ def grid(findings: Findings) -> Figure:
         why = "Subjectivity comes from TextBlob, which reads only English."
         return _notice(title, why if len(findings.topics) else _NO_TOPICS)
     subtitle = "Means over each topic's sentences. The horizontal line is their median."
-    figure, axes = new_figure(title, subtitle + _cut(findings), 6.6 if len(topics) > 4 else 4)
+    figure, axes = new_figure(title, subtitle + _cut(findings), 6.6 if len(topics) > 4 else 5)
     middle = topics["subjectivity"].median()
     across = _limits(np.r_[topics["polarity"], -0.1, 0.1], 0.05)
     axes.set(xlim=across, ylim=_limits(topics["subjectivity"].to_numpy(), 0.05))

@@ -47,7 +47,10 @@ def caveats(overview: Mapping[str, Any], language: str) -> list[str]:
             "in --star-mix 54,13,8,6,19."
         )
     if overview["weighted"]:
-        said.append("Shares and stars are weighted to the product's real mix of ratings.")
+        said.append(
+            "Shares, stars and verdicts are weighted to the product's real mix of ratings. "
+            "Counts of reviews are not."
+        )
     if overview["products"] > 1:
         said.append(f"This pools {overview['products']:,} products. --product picks one.")
     if overview["mined"] < _FEW:
@@ -56,8 +59,8 @@ def caveats(overview: Mapping[str, Any], language: str) -> list[str]:
         said.append("There are no stars, so topics are ranked by the reviews that take each side.")
     elif not overview["uses_stars"]:
         said.append(
-            "Too few reviews have stars, or their stars do not differ, so topics are ranked by "
-            "the number of reviews that praise or complain."
+            "The ratings are too few or too alike to say what each topic gains or loses in stars, "
+            "so topics are ranked by the reviews that take each side."
         )
     if language == "other":
         said.append(_ROUGH_WORDS)
