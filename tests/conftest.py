@@ -1,7 +1,11 @@
+import gc
+
 import pytest
 from invented import WordEncoder, invented_reviews
 
 import reviewmine
+
+gc.set_threshold(200_000)  # As the command does: the model libraries import seconds sooner.
 
 
 @pytest.fixture(scope="session")

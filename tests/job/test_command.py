@@ -51,6 +51,16 @@ def test_no_network_and_no_model_fails_before_loading_libraries(python, no_hub, 
     assert not out.exists()
 
 
+def test_telemetry_is_off_before_the_libraries_that_send_it_are_imported(python, monkeypatch):
+    names = ["HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"]
+    for name in names:
+        monkeypatch.delenv(name, raising=False)
+    script = f"import os, reviewmine.encoders; print(*map(os.getenv, {names}))"
+    process = python("-X", "importtime", "-c", script)
+    assert process.stdout == "1 1\n"
+    assert not imported(process) & {"huggingface_hub", "onnxruntime"}
+
+
 def ctrl_c():
     signal.raise_signal(signal.SIGINT)
 

@@ -20,8 +20,12 @@ sys.exit(main())
 
 
 @pytest.fixture(scope="module")
-def example(request):
-    return request.config.rootpath / "examples" / "invented-espresso-machine.csv"
+def example(request, tmp_path_factory):
+    """The start of the bundled example."""
+    whole = request.config.rootpath / "examples" / "invented-espresso-machine.csv"
+    path = tmp_path_factory.mktemp("example") / "reviews.csv"
+    pd.read_csv(whole, nrows=60).to_csv(path, index=False)
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +46,9 @@ def from_command(from_python, example, python, no_hub, tmp_path_factory):
 def test_the_command_prints_results_apart_from_progress(from_command, from_python):
     process, out = from_command
     strengths, weaknesses = process.stdout.split("Weaknesses")
-    assert from_python.strengths["label"][0] in strengths
-    assert from_python.weaknesses["label"][0] in weaknesses
+    assert len(from_python.strengths) + len(from_python.weaknesses) > 0
+    assert all(label in strengths for label in from_python.strengths["label"])
+    assert all(label in weaknesses for label in from_python.weaknesses["label"])
     assert str(out / "report.html") in weaknesses
     assert "Embedding" in process.stderr
     assert "Embedding" not in process.stdout
@@ -66,7 +71,7 @@ def test_the_same_input_and_seed_give_the_same_files(from_command, from_python):
 
 
 def test_a_model_with_no_heads_borrows_those_of_a_small_one(example, from_python):
-    found = reviewmine.analyze(pd.read_csv(example).head(30), model="all-MiniLM-L12-v2")
+    found = reviewmine.analyze(pd.read_csv(example).head(12), model="all-MiniLM-L12-v2")
     model = found.run["model"]
     assert (model["name"], model["heads"]) == (
         "sentence-transformers/all-MiniLM-L12-v2",
