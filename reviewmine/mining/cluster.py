@@ -43,6 +43,11 @@ class PhraseCounter(CountVectorizer):
         ]
 
 
+class _Model(BERTopic):
+    def _save_representative_docs(self, documents: Any) -> None:
+        """Skip a slow step whose result is not used: quotes are picked from the final topics."""
+
+
 class Clustering:
     """One BERTopic model over distinct sentences. Making it checks the stages' settings."""
 
@@ -80,7 +85,7 @@ class Clustering:
             "top_n_words": _CANDIDATES,
         }
         # Any language but "english" stops BERTopic from deleting non-ASCII letters.
-        self._model = BERTopic(
+        self._model = _Model(
             language="multilingual", umap_model=self._umap, hdbscan_model=clusterer, **self._words
         )
 
