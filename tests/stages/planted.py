@@ -8,7 +8,9 @@ from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from reviewmine.insights.effects import estimate
 from reviewmine.insights.sampling import LEVELS, mix_weights
 from reviewmine.insights.tables import tabulate
 
@@ -71,19 +73,23 @@ def truth():
     return np.abs(everyone.stars.mean() - _as_stars(without).mean(axis=0))
 
 
+def _draw(size, seed, by_stars):
+    """Return who said what, and their stars and weights."""
+    everyone, rng = population(), np.random.default_rng(seed)
+    if by_stars:
+        rows = np.concatenate([rng.choice(level, size // 5) for level in everyone.levels])
+        weights = mix_weights(pd.Series(everyone.stars[rows]), [*map(len, everyone.levels)])
+    else:
+        rows, weights = rng.choice(len(everyone.stars), size), np.ones(size)
+    return everyone.said[rows], everyone.stars[rows], np.asarray(weights)
+
+
 def sample(size, seed, by_stars=False):
     """Return the sentences and the reviews of a random sample, or of a weighted one by stars."""
-    everyone, rng = population(), np.random.default_rng(seed)
-    stars, levels = everyone.stars, everyone.levels
-    if by_stars:
-        rows = np.concatenate([rng.choice(level, size // 5) for level in levels])
-    else:
-        rows = rng.choice(len(stars), size)
-    reviews = pd.DataFrame({"stars": stars[rows], "weight": 1.0})
-    if by_stars:
-        reviews["weight"] = mix_weights(reviews["stars"], [len(level) for level in levels])
-    review, remark = np.nonzero(everyone.said[rows])
-    return remarks(review, REMARKS["topic"][remark], REMARKS["side"][remark]), reviews
+    said, stars, weights = _draw(size, seed, by_stars)
+    review, remark = np.nonzero(said)
+    sentences = remarks(review, REMARKS["topic"][remark], REMARKS["side"][remark])
+    return sentences, pd.DataFrame({"stars": stars, "weight": weights})
 
 
 def remarks(reviews, topics, sides):
@@ -98,9 +104,10 @@ def topics_of(sentences, reviews):
 
 def estimates(size, seed, by_stars=False):
     """Return rows of estimates, low ends and high ends, with a column for each remark."""
-    table = topics_of(*sample(size, seed, by_stars)).reindex(REMARKS["topic"])
-    gain, loss = (table[[n, f"{n}_low", f"{n}_high"]].to_numpy().T for n in ("gain", "loss"))
-    return np.nan_to_num(np.where(REMARKS["side"] == "praise", gain, loss))
+    said, stars, weights = _draw(size, seed, by_stars)
+    found = estimate(sparse.csr_array(said, dtype=float), stars, weights)
+    gains, losses = [found.stars, found.low, found.high], [-found.stars, -found.high, -found.low]
+    return np.where(REMARKS["side"] == "praise", gains, losses).clip(0)
 
 
 @dataclass(frozen=True)
@@ -131,7 +138,7 @@ class Trials:
 
 if __name__ == "__main__":
     for size, by_stars in [(100, False), (500, False), (5000, False), (500, True)]:
-        trials = Trials.run(500, size, by_stars)
+        trials = Trials.run(2000, size, by_stars)
         covered = trials.covered()
         shares = [covered.mean(), covered.min(), trials.flagged(), trials.ordered("complaint")]
         name = f"{size:,}, by stars and weighted" if by_stars else f"{size:,}"

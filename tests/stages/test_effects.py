@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from planted import Trials, remarks, sample, topics_of, truth
+from planted import REMARKS, Trials, estimates, remarks, sample, topics_of, truth
 
 from reviewmine.errors import SettingsError
 from reviewmine.insights.sampling import is_sample_by_stars, mix_weights
@@ -36,6 +36,14 @@ def test_intervals_are_as_wide_as_the_estimates_scatter(trials):
 
 def test_a_topic_with_no_effect_is_seldom_flagged(trials):
     assert trials.flagged() <= 0.05
+
+
+@pytest.mark.parametrize("by_stars", [False, True])
+def test_the_table_of_topics_holds_these_estimates(by_stars):
+    table = topics_of(*sample(500, 0, by_stars)).reindex(REMARKS["topic"])
+    gain, loss = (table[[n, f"{n}_low", f"{n}_high"]].to_numpy().T for n in ("gain", "loss"))
+    shown = np.where(REMARKS["side"] == "praise", gain, loss)
+    assert shown == pytest.approx(estimates(500, 0, by_stars), abs=2e-4)
 
 
 def test_verdicts_follow_the_planted_effects():
