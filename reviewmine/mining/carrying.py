@@ -10,6 +10,7 @@ from reviewmine.mining.examples import NEAR_EXAMPLES
 from reviewmine.mining.themes import Evidence, Theme
 
 _SAME_TOPIC = 0.5
+_EACH_OTHERS = 0.4  # This cosine is enough between two that are nearest to each other.
 _SAME_LEAF = 0.75
 _FEWEST = 3
 
@@ -40,7 +41,8 @@ def adopt(
         return themes
     found = np.array([evidence.centre(t.rows) for t in themes]).reshape(-1, centres.shape[1])
     cosines = found @ centres.T
-    pairs = np.argwhere(cosines >= _SAME_TOPIC).tolist()
+    best = np.maximum(cosines.max(axis=0, initial=0), cosines.max(axis=1, keepdims=True))
+    pairs = np.argwhere(cosines >= np.clip(best, _EACH_OTHERS, _SAME_TOPIC)).tolist()
     homes: dict[int, Theme] = {}
     joined = set()
     for t, g in sorted(pairs, key=lambda pair: (given[pair[1]].yields, -cosines[*pair])):

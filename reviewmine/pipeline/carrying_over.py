@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from reviewmine.ids import GENERAL_ID
-from reviewmine.mining.topic_model import Description
+from reviewmine.ids import GENERAL_ID, new_id
+from reviewmine.mining.topic_model import Description, Topics
 from reviewmine.store import State
 from reviewmine.topic_labels import Edit, Edits, label_from_id
 
@@ -20,6 +20,7 @@ class Sought:
     id: str
     label: str
     texts: list[str]
+    """Empty if it is known only by its id and label."""
     is_topic: bool
     wanted: bool
     yields: bool = False
@@ -91,7 +92,26 @@ def _by_examples(id: str, edits: Edits) -> Sought:
     edit = edits.tables.get(id, Edit())
     label = edit.label or label_from_id(id)
     is_topic = bool(edit.examples) and not edit.promote
-    return Sought(id, label, edit.examples or [label], is_topic, wanted=True, yields=edit.new)
+    return Sought(id, label, edit.examples, is_topic, wanted=True, yields=edit.new)
+
+
+def with_namesakes(topics: Topics, carry: Carry) -> Topics:
+    """Give a new topic the id of a sought one that found no match, if it came by the same name.
+
+    What two products' buyers say of the price may differ, but `price-2` helps nobody.
+    """
+    unmatched = {each.id: each for each in carry.sought if each.id in topics.retired}
+
+    def named(found: Description) -> Description:
+        name = new_id(found.label, ())
+        for each in unmatched.values() if found.id not in carry.reserved else []:
+            if each.is_topic and name in (each.id, new_id(each.label, ())):
+                return Description(unmatched.pop(each.id).id, each.label, found.keywords)
+        return found
+
+    described = list(map(named, topics.topics))
+    retired = [id for id in topics.retired if id not in {each.id for each in described}]
+    return replace(topics, topics=described, retired=retired)
 
 
 def with_earlier_subtopics(state: State, previous: State, carry: Carry) -> State:

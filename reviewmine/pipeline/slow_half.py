@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reviewmine.encoders import Vectors, text_key
-from reviewmine.errors import InputError
+from reviewmine.encoders import Embedder, Vectors, text_key
+from reviewmine.errors import InputError, SettingsError
 from reviewmine.mining.carrying import Given
+from reviewmine.mining.examples import examples_by_name
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
 from reviewmine.mining.novelty import Mentions, new_themes
 from reviewmine.mining.topic_model import Sentences, Topics, assign
-from reviewmine.pipeline.carrying_over import Carry
+from reviewmine.pipeline.carrying_over import Carry, with_namesakes
 from reviewmine.pipeline.models import Models
 from reviewmine.pipeline.remembering import is_object, record
 from reviewmine.pipeline.splitting import split
@@ -20,10 +21,13 @@ from reviewmine.progress import Progress
 from reviewmine.reviews.wording import counted
 from reviewmine.settings import Settings
 from reviewmine.store import State
+from reviewmine.topic_labels import label_from_id
 
 FOREIGN = "another language"
 
 _NEAR_NEW_TOPIC = 0.3  # A new theme is narrow, and must not collect what fits nowhere else.
+_PROBE = "."  # Its vector tells apart two encoders from Python that are of one class.
+_SAME_VECTOR = 0.3  # A distance that lower precision stays within.
 
 
 def mine(
@@ -53,10 +57,13 @@ def mine(
         fitter = Fitter(texts, language, models.heads(), settings, carry.reserved)
     with progress.stage("Embedding"):
         sentences = models.sentences(texts)
-        given = _given(carry, models)
+        given = _given(carry, texts, models)
+        if is_object(models.name):
+            models.embed([_PROBE])
     with progress.stage("Finding topics"):
         topics = fitter.fit(sentences, models.embed, given)
         topics = replace(topics, retired=[id for id in topics.retired if id not in carry.own])
+        topics = with_namesakes(topics, carry)
     if isinstance(settings.topics, int) and len(topics.topics) < settings.topics:
         progress.note(f"These reviews hold only {counted(len(topics.topics), 'topic')}.")
     table = _placed_and_scored(table, sentences, topics, models, progress)
@@ -77,6 +84,8 @@ def extend(
         new = int((~pd.Series(texts).isin(previous.sentences["text"])).sum())
     with progress.stage("Embedding"):
         models = Models.saved(previous, settings, progress)
+        if new and is_object(models.name):
+            _check_same_encoder(models.embed)
         sentences = models.sentences(texts)
     topics = previous.topics
     if new:
@@ -102,6 +111,15 @@ def extend(
     )
 
 
+def _check_same_encoder(embed: Embedder) -> None:
+    then, now = embed([_PROBE])[0], Embedder(embed.encoder)([_PROBE])[0]
+    if then.shape != now.shape or np.linalg.norm(then - now) > _SAME_VECTOR:
+        raise SettingsError(
+            "The topics in this folder were found with another encoder than this one. Pass that "
+            "one as model=, or add refit=True to find them afresh, keeping your labels."
+        )
+
+
 def _with_new_topics(
     previous: State,
     table: pd.DataFrame,
@@ -124,18 +142,21 @@ def _with_new_topics(
 
     language = known.model.language
     fitter = Fitter(texts, language, models.heads(), settings, carry.reserved, theme >= 0)
-    grown = fitter.extend(known, sentences, models.embed, theme, _given(carry, models))
+    grown = fitter.extend(known, sentences, models.embed, theme, _given(carry, texts, models))
     added = grown.topics[len(known.topics) :]
     reach = np.r_[known.model.reach, np.full(len(added), _NEAR_NEW_TOPIC)]
     retired = [id for id in known.retired if id not in {topic.id for topic in added}]
-    return replace(grown, model=replace(grown.model, reach=reach), retired=retired)
+    grown = replace(grown, model=replace(grown.model, reach=reach), retired=retired)
+    return with_namesakes(grown, carry)
 
 
-def _given(carry: Carry, models: Models) -> list[Given]:
-    return [
-        Given(it.id, it.label, models.embed(it.texts), it.is_topic, it.wanted, it.yields)
-        for it in carry.sought
-    ]
+def _given(carry: Carry, texts: list[str], models: Models) -> list[Given]:
+    given = []
+    for it in carry.sought:
+        names = [label_from_id(it.id), it.label]
+        vectors = models.embed(it.texts or examples_by_name(names, texts, models.language))
+        given.append(Given(it.id, it.label, vectors, it.is_topic, it.wanted, it.yields))
+    return given
 
 
 def _lent(previous: State, only: list[str] | None) -> dict[str, dict[str, Vectors]]:

@@ -36,7 +36,7 @@ def test_an_ordinary_month_keeps_every_edit_and_sentence_and_brings_no_topic(out
     assert "40 new reviews, added to the 150" in notes
     assert "New topic" not in notes
     assert len(table(out, "reviews")) == 190
-    assert sorted(encoder.seen) == sorted(
+    assert sorted(text for text in encoder.seen if text != ".") == sorted(
         set(result.sentences["text"]) - set(before.sentences["text"])
     )
     pd.testing.assert_frame_equal(result.sentences[: len(before.sentences)], before.sentences)
@@ -172,4 +172,13 @@ def test_another_encoder_or_clustering_option_needs_a_refit(out, setting):
     before = contents(out)
     with pytest.raises(SettingsError, match=f"{next(iter(setting))} set to .*--refit"):
         added(out, MONTH, **setting)
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("dimensions", [96, 64])
+def test_another_encoder_of_the_same_class_needs_a_refit(out, dimensions):
+    before, encoder = contents(out), WordEncoder(dimensions)
+    encoder.encode = lambda texts: [v[::-1] for v in WordEncoder(dimensions).encode(texts)]
+    with pytest.raises(SettingsError, match=r"another encoder.*refit=True"):
+        added(out, MONTH, model=encoder)
     assert contents(out) == before

@@ -109,6 +109,21 @@ def test_a_runs_own_file_carries_its_edits_to_another_product(out, tmp_path, off
     assert "of 150 reviews" not in result.labels
 
 
+def test_a_shared_subtopic_with_no_examples_is_found_by_its_name(offline, shared):
+    shared.write_text('[topics.hinge]\npromote = true\nlabel = "Pivot"')
+    result, _ = analyzed(invented_reviews(), None, offline, labels=shared)
+    assert labels_saying(result, "hinge") == {"Pivot"}
+    assert "hinge" not in topics_saying(result, "latch")
+
+
+def test_a_shared_topic_whose_examples_fit_nothing_takes_its_namesake(offline, shared, result):
+    (id,) = topics_saying(result, "lid")
+    shared.write_text(f'[topics.{id}]\nlabel = "Top"\nexamples = ["Zebras gallop."]')
+    labelled, notes = analyzed(invented_reviews(), None, offline, labels=shared)
+    assert labels_saying(labelled, "lid") == {"Top"}
+    assert "No match" not in notes
+
+
 def test_shared_labels_on_a_run_keep_a_copy_of_its_edits(out, offline, shared):
     write_labels(out, EDITS)
     result, notes = analyzed(invented_reviews(30, prefix="N"), out, offline, labels=shared)
