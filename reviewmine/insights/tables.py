@@ -87,7 +87,8 @@ def is_listed(table: pd.DataFrame, side: str) -> pd.Series:
     """
     other, effect, verdict, opposite = _SIDES[side]
     # A few complaints can cost many stars, so they are listed however much praise there is.
-    is_minor = (side == "praise") & (table[other] > _LEAD * table[side])
+    allowed = np.where(table["gain"] > table["loss"], _LEAD, 1) * table[side]
+    is_minor = (side == "praise") & (table[other] > allowed)
     divided = _established(table, side) & (table["verdict"] != opposite) & ~is_minor
     one_sided = _beyond_chance(table, side) & (table[side] >= _LEAD * table[other])
     return (table["verdict"] == verdict) | divided | (one_sided & (table[f"{effect}_high"] > 0))

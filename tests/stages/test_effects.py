@@ -89,6 +89,16 @@ def test_a_complaint_that_all_share_is_listed_though_no_stars_go_with_it():
     assert not is_listed(table, "praise").item()
 
 
+@pytest.mark.parametrize(("mean", "is_strength"), [(2.0, True), (4.0, False)])
+def test_outnumbered_praise_is_listed_only_if_it_gains_more_than_is_lost(mean, is_strength):
+    reviews = pd.DataFrame({"stars": [5.0] * 20 + [1.0] * 25 + [mean] * 200, "weight": 1.0})
+    sides = ["praise"] * 20 + ["complaint"] * 25
+    table = topics_of(remarks(range(45), ["lid"] * 45, sides), reviews)
+    assert table["verdict"].item() == "mixed"
+    assert is_listed(table, "complaints").item()
+    assert is_listed(table, "praise").item() == is_strength
+
+
 def test_weights_undo_a_sample_by_stars():
     sentences, reviews = sample(5000, seed=0, by_stars=True)
     weighted, plain = (topics_of(sentences, r) for r in (reviews, reviews.assign(weight=1.0)))
