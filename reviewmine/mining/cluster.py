@@ -1,5 +1,6 @@
 """BERTopic on our vectors: UMAP, HDBSCAN and c-TF-IDF."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -10,12 +11,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.lens import neighbours
-from reviewmine.mining.stages import blaming, build, importing
+from reviewmine.mining.stages import blaming, build
 from reviewmine.mining.topic_model import Rows
 from reviewmine.mining.words import Vocabulary
 from reviewmine.settings import Settings
 
-with importing():
+with warnings.catch_warnings():  # Importing BERTopic silences warnings for the whole process.
     from bertopic import BERTopic
     from bertopic.vectorizers import ClassTfidfTransformer
     from hdbscan import HDBSCAN

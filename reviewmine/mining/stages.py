@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from reviewmine.errors import ModelError, ReviewmineError, SettingsError
+from reviewmine.errors import ReviewmineError, SettingsError
 from reviewmine.settings import STAGE_METHODS, Settings, check_names
 
 
@@ -45,21 +45,6 @@ def blaming(settings: Settings, *names: str) -> Iterator[None]:
         raise SettingsError(
             f"The settings for {' or '.join(changed)} do not work on these reviews: {error}. "
             "Correct or remove them."
-        ) from error
-
-
-@contextmanager
-def importing() -> Iterator[None]:
-    """Import the stages' libraries, of which BERTopic would silence the process's warnings."""
-    try:
-        with warnings.catch_warnings():
-            yield
-    except RuntimeError as error:
-        if "cannot cache function" not in str(error):
-            raise
-        raise ModelError(
-            "UMAP has nowhere to keep its compiled code: neither its own folder nor your home "
-            "folder can be written to. Set NUMBA_CACHE_DIR to a folder that can."
         ) from error
 
 

@@ -45,7 +45,10 @@ def mine(
         texts = table["text"].unique().tolist()
     with progress.stage("Loading libraries"):
         models = Models.chosen(settings, language, progress)  # It may refuse, so it goes first.
-        from reviewmine.mining.fitting import Fitter
+        from reviewmine.mining.compiling import compiling
+
+        with compiling(progress.announce):
+            from reviewmine.mining.fitting import Fitter
 
         if language != "en":
             progress.note(

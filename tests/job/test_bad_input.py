@@ -10,8 +10,7 @@ from invented import WordEncoder, invented_reviews
 
 import reviewmine
 from reviewmine.cli import main
-from reviewmine.errors import InputError, ModelError, OutputError, SettingsError
-from reviewmine.mining.stages import importing
+from reviewmine.errors import InputError, OutputError, SettingsError
 from reviewmine.progress import Progress
 from reviewmine.terminal import show_result
 
@@ -122,18 +121,6 @@ def test_an_unusable_folder_is_refused_and_left_alone(out, message, offline, tmp
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("report.html", "mine")
     ]
-
-
-def test_an_install_with_nowhere_to_keep_compiled_code_gets_the_remedy(monkeypatch):
-    import numba
-
-    monkeypatch.setattr("numba.core.caching._CacheLocator.ensure_cache_path", refuse_to_write)
-    with pytest.raises(ModelError, match="NUMBA_CACHE_DIR"), importing():
-        numba.njit(lines, cache=True)
-
-
-def refuse_to_write(_):
-    raise OSError(errno.EROFS, "Read-only file system")
 
 
 class FailingAt(Progress):
