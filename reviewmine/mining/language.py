@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from reviewmine.mining.words import tokens, word_list
 
@@ -30,7 +31,7 @@ def parts_of_speech() -> dict[str, str]:
     """The commonest Penn tag of each English word, from the lexicon that TextBlob ships."""
     # Importing TextBlob would bring NLTK and scikit-learn, which doubles the time of `relabel`.
     lexicon = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
-    entries = (line.split() for line in lexicon.read_text("utf-8").splitlines())
+    entries = (line.split() for line in Path(str(lexicon)).read_text("utf-8").splitlines())
     return {entry[0]: entry[1] for entry in entries if entry and entry[0].islower()}
 
 

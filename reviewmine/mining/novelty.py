@@ -5,7 +5,8 @@ reviews are far commoner than chance allows is a new theme.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -26,10 +27,12 @@ from reviewmine.mining.words import Vocabulary
 _MOST_SENTENCES = 8000  # The tree needs the distance of every pair.
 _FEWEST_REVIEWS = 5
 _CHANCE = 1e-3
+_MOSTLY = 0.8
 _SPECIFIC = 0.5  # Under this, a group holds verdicts and asides.
 
 # Cosines.
 _COHERENT = 0.2  # Mean between the sentences of a theme.
+_ONE_THEME = 0.4  # From here, two new branches are one theme.
 _KNOWN = 0.7  # From here, a theme is more of a topic that exists.
 _UNHEARD = 0.3  # Under this to every topic and subtopic, a theme needs no test against chance,
 _FEWEST_UNHEARD = 10  # if this many reviews have it and no earlier one does.
@@ -42,6 +45,15 @@ class Mentions:
     sentence: Rows
     review: Rows
     is_added: Mask
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A branch that could be a new theme."""
+
+    rows: set[int]
+    centre: Vectors
+    chance: float
 
 
 def new_themes(model: TopicModel, sentences: Sentences, mentions: Mentions) -> Rows:
@@ -64,12 +76,35 @@ def new_themes(model: TopicModel, sentences: Sentences, mentions: Mentions) -> R
     found = []
     for branch in _branches(subjects):
         if is_new[rows[branch]].mean() > 0.5 and specific[branch].mean() >= _SPECIFIC:
-            chance = _chance(branch, unit(subjects[branch].sum(axis=0)), model, mentions)
-            found += [(chance, rows[branch])] if chance < 1 else []
-    for _, members in sorted(found, key=lambda each: (each[0], -len(each[1]))):
-        if (themes[members] < 0).all():
-            themes[members[is_new[members]]] = themes.max() + 1
-    return themes
+            centre = unit(subjects[branch].sum(axis=0))
+            chance = _chance(branch, centre, model, mentions)
+            found += [_Candidate(set(rows[branch]), centre, chance)] if chance < 1 else []
+    for number, members in enumerate(_chosen(found)):
+        themes[list(members)] = number
+    return np.where(is_new, themes, -1)
+
+
+def _chosen(found: list[_Candidate]) -> list[set[int]]:
+    """Return the sentences of each theme. Of branches that overlap, the least likely wins."""
+    themes: list[_Candidate] = []
+    for branch in sorted(found, key=lambda each: (each.chance, -len(each.rows))):
+        if all(branch.rows.isdisjoint(t.rows) for t in themes) and not _is_two(branch, found):
+            if like := next((t for t in themes if t.centre @ branch.centre >= _ONE_THEME), None):
+                like.rows.update(branch.rows)
+            else:
+                themes.append(replace(branch, rows=set(branch.rows)))
+    return [theme.rows for theme in themes]
+
+
+def _is_two(branch: _Candidate, found: list[_Candidate]) -> bool:
+    """Whether a branch is mostly two others, which have little in common but being new."""
+    parts = [each for each in found if each.rows < branch.rows]
+    return any(
+        len(one.rows) + len(other.rows) >= _MOSTLY * len(branch.rows)
+        and one.centre @ other.centre < _ONE_THEME
+        and one.rows.isdisjoint(other.rows)
+        for one, other in combinations(parts, 2)
+    )
 
 
 def _sample(model: TopicModel, texts: list[str], is_new: Mask) -> Rows:

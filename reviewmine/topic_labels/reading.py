@@ -130,6 +130,6 @@ def parse(text: str, name: str = "topics.toml") -> Edits:
                 raise edits.mistake(id, [key], f"there is no key {key!r}.{remedy}")
             if not _KEYS[key][0](value):
                 raise edits.mistake(id, [key], f"{key} must be {_KEYS[key][1]}.")
-        label = " ".join(table.get("label", "").split()) or None
-        edits.tables[id] = Edit(**table | {"label": label})
+        table["label"] = " ".join(table.get("label", "").split()) or None
+        edits.tables[id] = Edit(**table)
     return edits

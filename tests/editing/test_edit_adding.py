@@ -100,6 +100,15 @@ def test_a_new_fault_becomes_a_topic_that_is_announced_and_appended(out):
     assert read_labels(out) == text
 
 
+def test_two_faults_that_arrive_together_are_two_topics(out):
+    faults = {"leak": (0.0, ["base leaks water"]), "smoke": (0.0, ["base smokes burning"])}
+    reviews = [invented_reviews(15, {id: it}, prefix=id) for id, it in faults.items()]
+    result, notes = added(out, pd.concat([*reviews, MONTH]))
+    (leak,), (smoke,) = topics_saying(result, "leaks"), topics_saying(result, "smokes")
+    assert leak != smoke
+    assert notes.count("New topic") == 2
+
+
 def test_a_new_topic_is_announced_when_the_file_was_deleted(out):
     (out / "topics.toml").unlink()
     _, notes = added(out, RUSTY)
