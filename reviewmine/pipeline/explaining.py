@@ -1,5 +1,6 @@
 """Why a text gets the topic that it gets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,24 +49,33 @@ class Explanation:
             draft.write_bytes(charts.as_svg(figure).encode() if is_svg else charts.as_png(figure))
 
 
-def explain(edited: Edited, text: str, figure: Path | None) -> Explanation:
-    """Weigh the whole text, and each stretch of a few words, against the user's topics."""
-    words = text.encode(errors="replace").decode().split()
+def explain(
+    edited: Edited, text: str, figure: Path | None, split: Callable[[str], list[str]]
+) -> Explanation:
+    """Weigh a text's sentences, and each stretch of a few words, against the user's topics.
+
+    It is `split` as reviews are, since one vector for two subjects may lie near neither.
+    """
+    text = text.encode(errors="replace").decode()
+    words = text.split()
     if not 0 < len(words) <= MOST_WORDS:
         raise InputError(f"Give a text of 1 to {MOST_WORDS} words; this one has {len(words):,}.")
     if figure and figure.suffix.lower() not in (".png", ".svg"):
         raise OutputError(f"A figure is a .png or an .svg file, which {figure} is not.")
     # Windows overhang the ends, so that every word is in as many of them.
     spans = [slice(max(0, end - _WINDOW), end) for end in range(1, len(words) + _WINDOW)]
-    sentences = edited.models.sentences([" ".join(words[span]) for span in [slice(None), *spans]])
+    windows, clauses = [" ".join(words[span]) for span in spans], split(text) or [text]
+    sentences = edited.models.sentences([text, *clauses, *windows])
     probabilities = _probabilities(edited, sentences)
-    whole = probabilities.iloc[0].sort_values(ascending=False, kind="stable")
-    parts = probabilities.iloc[1:].rolling(_WINDOW).mean().iloc[_WINDOW - 1 :].set_axis(words)
+    of_clauses, of_windows = probabilities[1 : -len(windows)], probabilities[-len(windows) :]
+    whole = of_clauses.apply(np.average, weights=list(map(len, clauses)))
+    whole = whole.sort_values(ascending=False, kind="stable")
+    parts = of_windows.rolling(_WINDOW).mean().iloc[_WINDOW - 1 :].set_axis(words)
     # A stretch such as "after a week" reads as a verdict, which says nothing of the whole text.
     strongest = parts.max().mask(parts.columns == GENERAL_ID, 0)
     claims = (whole + strongest).drop("").nlargest(_COLUMNS)
     likeliest = claims.index[: max(1, (claims >= _FAINT).sum())]
-    scores = edited.models.scores(sentences, np.array([0]), [0])
+    scores = edited.models.scores(sentences.take(range(1)), np.array([0]), [0])
     special = {"": "No topic", GENERAL_ID: "The product as a whole"}
     explanation = Explanation(
         topics=pd.DataFrame(

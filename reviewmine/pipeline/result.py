@@ -114,10 +114,7 @@ class Result:
 
         Returns the columns of `sentences`, with each text's position as its `review_id`.
         """
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        reviews = pd.DataFrame({"review_id": range(len(texts)), "title": "", "text": texts})
-        reviews["text"] = reviews["text"].astype("str").fillna("")
-        table = split(reviews, self._settings)
+        table = self._split([texts] if isinstance(texts, str) else list(texts))
         if table.empty:
             raise InputError("There is no sentence in these texts. Give at least one.")
         rows, distinct = pd.factorize(table["text"])
@@ -130,7 +127,12 @@ class Result:
     def explain(self, text: str, figure: str | PathLike[str] | None = None) -> Explanation:
         """Return a text's topic probabilities and each word's part, and draw them in `figure`."""
         path = None if figure is None else Path(figure).expanduser()
-        return explain(self._edited, text, path)
+        return explain(self._edited, text, path, lambda text: self._split([text])["text"].tolist())
+
+    def _split(self, texts: list[str]) -> pd.DataFrame:
+        reviews = pd.DataFrame({"review_id": range(len(texts)), "title": "", "text": texts})
+        reviews["text"] = reviews["text"].astype("str").fillna("")
+        return split(reviews, self._settings)
 
     def _edit(self, change: Callable[[str], str]) -> Self:
         with self._folder.locked() if self._folder else nullcontext():

@@ -95,6 +95,12 @@ def test_explain_gives_probabilities_over_the_edited_topics(loaded):
     assert (explanation.side, explanation.polarity < 0) == ("complaint", True)
 
 
+def test_explain_shares_a_text_among_the_topics_of_its_sentences(loaded):
+    topics = loaded.explain("The lid hinge is bad. The cord plug is bad.").topics
+    likeliest = dict(topics[["topic_id", "probability"]].values[:2])
+    assert likeliest == pytest.approx({"lid-latch": 0.5, "cord-length": 0.5}, abs=0.01)
+
+
 def test_explain_shows_which_words_point_to_which_topic(loaded):
     words = loaded.explain(MIXED).words
     assert words.index.tolist() == MIXED.split()
