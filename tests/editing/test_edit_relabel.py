@@ -16,7 +16,7 @@ from folders import (
     topics_saying,
     write_labels,
 )
-from invented import WordEncoder
+from invented import THEMES, WordEncoder, invented_reviews
 
 import reviewmine
 
@@ -39,6 +39,15 @@ def test_the_file_describes_each_topic_in_order_of_weight(unedited):
         assert all(f"{subtopic} (" in part for subtopic in IDS[topic.topic_id])
         own = unedited.sentences.query("topic_id == @topic.topic_id")["text"]
         assert set() < set(tables[topic.topic_id]["examples"]) <= set(own)
+
+
+def test_the_file_suggests_merges_of_like_topics_that_work_once_uncommented(offline, tmp_path):
+    result = reviewmine.analyze(invented_reviews(), tmp_path, topics="all", **offline)
+    text, suggested = re.subn(r"#: Perhaps: ", "", read_labels(tmp_path))
+    merged = relabelled(tmp_path, text)
+    assert len(result.topics) - len(merged.topics) == suggested > 0
+    themes = merged.sentences["text"].str.extract(f"({'|'.join(THEMES)})")[0]
+    assert themes.groupby(merged.sentences["topic_id"]).nunique().max() == 1
 
 
 def test_no_edits_change_no_file(out):
