@@ -25,7 +25,6 @@ from reviewmine.mining.topic_model import (
 from reviewmine.mining.words import Vocabulary
 
 _MOST_SENTENCES = 8000  # The tree needs the distance of every pair.
-_FEWEST_REVIEWS = 5
 _CHANCE = 1e-3
 _MOSTLY = 0.8
 _SPECIFIC = 0.5  # Under this, a group holds verdicts and asides.
@@ -56,8 +55,11 @@ class _Candidate:
     chance: float
 
 
-def new_themes(model: TopicModel, sentences: Sentences, mentions: Mentions) -> Rows:
-    """Return the number of each sentence's new theme, or -1. Earlier sentences are in none."""
+def new_themes(model: TopicModel, sentences: Sentences, mentions: Mentions, fewest: int) -> Rows:
+    """Return the number of each sentence's new theme, or -1. Earlier sentences are in none.
+
+    A theme is in at least `fewest` added reviews.
+    """
     themes = np.full(len(sentences.texts), -1)
     is_new = np.ones(len(themes), bool)
     is_new[mentions.sentence[~mentions.is_added]] = False
@@ -77,7 +79,7 @@ def new_themes(model: TopicModel, sentences: Sentences, mentions: Mentions) -> R
     for branch in _branches(subjects):
         if is_new[rows[branch]].mean() > 0.5 and specific[branch].mean() >= _SPECIFIC:
             centre = unit(subjects[branch].sum(axis=0))
-            chance = _chance(branch, centre, model, mentions)
+            chance = _chance(branch, centre, model, mentions, fewest)
             found += [_Candidate(set(rows[branch]), centre, chance)] if chance < 1 else []
     for number, members in enumerate(_chosen(found)):
         themes[list(members)] = number
@@ -134,13 +136,15 @@ def _branches(subjects: Vectors) -> Iterator[list[int]]:
             yield members[node]
 
 
-def _chance(branch: list[int], centre: Vectors, model: TopicModel, mentions: Mentions) -> float:
+def _chance(
+    branch: list[int], centre: Vectors, model: TopicModel, mentions: Mentions, fewest: int
+) -> float:
     """How likely so many added reviews are in a branch by chance; 1 if it is no new theme."""
     inside = np.isin(mentions.sentence, branch)
     added = len(set(mentions.review[inside & mentions.is_added]))
     earlier = len(set(mentions.review[inside & ~mentions.is_added]))
     nearest = (model.centres @ centre).max(initial=0)
-    if added < max(_FEWEST_REVIEWS, 3 * earlier) or nearest >= _KNOWN:
+    if added < max(fewest, 3 * earlier) or nearest >= _KNOWN:
         return 1.0
     chance = float(bdtrc(added - 1, added + earlier, mentions.is_added.mean()))
     # When most reviews are added ones, no theme of a usual size could be beyond chance.

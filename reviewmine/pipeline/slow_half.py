@@ -1,6 +1,7 @@
 """From reviews to a `State`: split, embed, find topics, place and score each sentence."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from reviewmine.errors import InputError, SettingsError
 from reviewmine.mining.carrying import Given
 from reviewmine.mining.examples import examples_by_name
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
-from reviewmine.mining.novelty import Mentions, new_themes
-from reviewmine.mining.topic_model import Sentences, Topics, assign
+from reviewmine.mining.topic_model import Rows, Sentences, Topics, assign
+from reviewmine.pipeline.arrivals import themes_brought
 from reviewmine.pipeline.carrying_over import Carry, with_namesakes
 from reviewmine.pipeline.models import Models
 from reviewmine.pipeline.remembering import is_object, record
@@ -70,7 +71,12 @@ def mine(
     if isinstance(settings.topics, int) and len(topics.topics) < settings.topics:
         progress.note(f"These reviews hold only {counted(len(topics.topics), 'topic')}.")
     table = _placed_and_scored(table, sentences, topics, models, progress)
-    about = {"settings": record(settings), "model": models.about(), "language": language}
+    about: dict[str, Any] = {
+        "settings": record(settings),
+        "model": models.about(),
+        "language": language,
+    }
+    about["fitted"] = {"reviews": len(reviews), "topics": len(topics.topics)}
     return State(reviews, table, topics, models.vectors(), about)
 
 
@@ -79,7 +85,7 @@ def extend(
 ) -> State:
     """Place new sentences in the topics of a run, and add those topics that they bring.
 
-    Sentences that were seen before keep their topic.
+    Sentences that were seen before keep their topic, but for the first signs of a new one.
     """
     with progress.stage("Splitting sentences"):
         reviews, table = _sentences(reviews, previous.topics.model.language, settings, progress)
@@ -90,15 +96,19 @@ def extend(
         if new and is_object(models.name):
             _check_same_encoder(models.embed)
         sentences = models.sentences(texts)
-    topics = previous.topics
+    topics, theme = previous.topics, np.full(len(texts), -1)
     if new:
         progress.note(f"Embedded {counted(new, 'new sentence')}.")
         with progress.stage("Looking for new topics"):
-            topics = _with_new_topics(previous, table, sentences, models, settings, carry)
+            theme = themes_brought(previous, table, sentences)
+            topics = _with_new_topics(topics, theme, sentences, models, settings, carry)
     if new > len(texts) / 2:
         progress.note("The topics were found in under half of these sentences. Try --refit.")
     table = _placed_and_scored(table, sentences, topics, models, progress)
+    added = [topic.id for topic in topics.topics[len(previous.topics.topics) :]]
+    moving = set(table["text"][table["topic_id"].isin(added)]) & set(compress(texts, theme >= 0))
     before = previous.sentences.drop_duplicates("text").set_index("text")
+    before = before[~before.index.isin(moving)]
     for column in ("topic_id", "subtopic_id"):
         table[column] = table["text"].map(before[column]).fillna(table[column])
     objects = {name: was for name, was in previous.about["settings"].items() if is_object(was)}
@@ -124,26 +134,18 @@ def _check_same_encoder(embed: Embedder) -> None:
 
 
 def _with_new_topics(
-    previous: State,
-    table: pd.DataFrame,
+    known: Topics,
+    theme: Rows,
     sentences: Sentences,
     models: Models,
     settings: Settings,
     carry: Carry,
 ) -> Topics:
-    known, texts = previous.topics, sentences.texts
-    seen = table["text"].isin(previous.sentences["text"])
-    mentions = Mentions(
-        sentence=pd.Index(texts).get_indexer(table["text"]),
-        review=pd.factorize(table["review_id"])[0],
-        is_added=~(seen & table["review_id"].isin(previous.sentences["review_id"])).to_numpy(),
-    )
-    theme = new_themes(known.model, sentences, mentions)
     if theme.max() < 0:
         return known
     from reviewmine.mining.fitting import Fitter  # Slow to import, and seldom needed here.
 
-    language = known.model.language
+    language, texts = known.model.language, sentences.texts
     fitter = Fitter(texts, language, models.heads(), settings, carry.reserved, theme >= 0)
     grown = fitter.extend(known, sentences, models.embed, theme, _given(carry, texts, models))
     added = grown.topics[len(known.topics) :]

@@ -109,6 +109,19 @@ def test_two_faults_that_arrive_together_are_two_topics(out):
     assert notes.count("New topic") == 2
 
 
+def test_a_fault_that_comes_in_a_few_reviews_a_month_becomes_one_topic(tmp_path, offline):
+    result, _ = added(tmp_path, invented_reviews(), **offline)
+    announced = []
+    for month in range(4):
+        before = result.sentences
+        result, notes = added(tmp_path, invented_reviews(3, RUST, month, prefix=f"M{month}-"))
+        announced.append(notes.count("New topic"))
+        assert (result.sentences["topic_id"][: len(before)] == before["topic_id"]).mean() >= 0.95
+    assert announced == [0, 0, 1, 0]
+    (rust,) = topics_saying(result, "rust")
+    assert rust not in topics_saying(result, "|".join(THEMES))
+
+
 def test_a_new_topic_is_announced_when_the_file_was_deleted(out):
     (out / "topics.toml").unlink()
     _, notes = added(out, RUSTY)
