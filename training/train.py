@@ -67,7 +67,14 @@ def wording(vectors: Vectors, aspects: pd.Series) -> Vectors:
     return (directions * np.sqrt(np.maximum(0, 1 - keep))).T[-WORDING_DIRECTIONS:]
 
 
-def train_heads(vectors: Vectors, rows: pd.DataFrame) -> Heads:
+def read_names(catalogue: pd.DataFrame) -> list[str]:
+    lines = (HERE / "names.txt").read_text().splitlines()
+    listed = {line for line in lines if line and not line.startswith("#")}
+    return sorted(listed.union(*catalogue["labels"].str.split("|")))
+
+
+def train_heads(embed: Embedder, rows: pd.DataFrame) -> Heads:
+    vectors = embed(rows["text"].tolist())
     catalogue = read_tsv(HERE / "aspects.tsv")
     catalogue = catalogue[catalogue["aspect"].isin(rows["aspect"])]
     classes = pd.Index([*catalogue["aspect"], "+", "general", "none"])
@@ -77,12 +84,15 @@ def train_heads(vectors: Vectors, rows: pd.DataFrame) -> Heads:
     specific = labelled & ~rows["aspect"].isin(["general", "none"]).to_numpy()
     directions = wording(vectors[specific], rows["aspect"][specific])
     subjects = unit(damp(vectors - vectors[labelled].mean(axis=0), directions))
+    names = read_names(catalogue)
     return Heads(
         sentiment=sentiment(vectors, rows),
         kinds=logistic(vectors, kind, evened, 10),
         wording=directions,
         anchors=unit(np.array([subjects[kind == k].mean(axis=0) for k in range(len(catalogue))])),
         labels=catalogue["labels"].to_numpy(str),
+        names=np.array(names),
+        name_vectors=embed([name.lower() for name in names]),
     )
 
 
@@ -109,7 +119,7 @@ def main() -> None:
     rows = read_rows(arguments.polarity_csv, arguments.leave_out)
     save("lexicon", train_lexicon(rows))
     for model in MODELS:
-        save(model, train_heads(Embedder(TransformerEncoder(model))(rows["text"].tolist()), rows))
+        save(model, train_heads(Embedder(TransformerEncoder(model)), rows))
 
 
 if __name__ == "__main__":

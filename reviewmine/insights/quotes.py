@@ -8,7 +8,11 @@ import pandas as pd
 from reviewmine.encoders import Vectors, unit
 
 _ALIKE = 0.8  # The cosine above which a second quote would repeat the first.
-_DANGLING = r"(?i:\W|(?:and|but|so|or|yet|plus|also|then|however|though|although|except|which)\b)"
+_DANGLING = (
+    r"(?i:\W|(?:and|but|so|or|yet|plus|also|then|however|though|although|except|which"
+    r"|because|if|when|aber|und|oder|doch|mais|et|pero|y)\b)"
+)
+_UNFINISHED = r"(?i:[,;:?…]|\.\.\.|\b(?:and|but|or|the|und))$"
 
 
 class Quoter:
@@ -19,7 +23,7 @@ class Quoter:
         text = sentences["text"]
         length = text.str.len()
         readable = np.minimum(length / 40, 1) - np.maximum(length - 90, 0) / 200
-        fragment = text.str.match(_DANGLING) | text.str.contains("[,;:?]$")
+        fragment = text.str.match(_DANGLING) | text.str.contains(_UNFINISHED)
         self._quality = (0.35 * readable - 0.2 * fragment).to_numpy()
         self._polarity = sentences["polarity"].to_numpy()
         self._stars = sentences["stars"].fillna(3).to_numpy()

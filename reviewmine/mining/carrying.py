@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewmine.encoders import Vectors
+from reviewmine.mining.evidence import Evidence
 from reviewmine.mining.examples import NEAR_EXAMPLES
-from reviewmine.mining.themes import Evidence, Theme
+from reviewmine.mining.themes import Theme
 
 _SAME_TOPIC = 0.5
 _EACH_OTHERS = 0.4  # This cosine is enough between two that are nearest to each other.
-_SAME_LEAF = 0.75
+_SAME_LEAF = 0.62
 _FEWEST = 3
 
 

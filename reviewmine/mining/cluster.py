@@ -13,7 +13,7 @@ from reviewmine.encoders import Vectors
 from reviewmine.mining.lens import neighbours
 from reviewmine.mining.stages import blaming, build
 from reviewmine.mining.topic_model import Rows
-from reviewmine.mining.words import Vocabulary
+from reviewmine.mining.words import Vocabulary, stems
 from reviewmine.settings import Settings
 
 with warnings.catch_warnings():  # Importing BERTopic silences warnings for the whole process.
@@ -107,7 +107,16 @@ class Clustering:
             self._model.topics_ = groups.tolist()
             self._model.update_topics(self._documents, **self._words)
         found = self._model.topic_representations_
-        return [[phrase for phrase, _ in found.get(k, []) if phrase] for k in range(count)]
+        return [_distinct([phrase for phrase, _ in found.get(k, [])]) for k in range(count)]
+
+
+def _distinct(phrases: list[str]) -> list[str]:
+    """Keep the first of "jam" and "jams", and drop "jam jams"."""
+    first: dict[frozenset[str], str] = {}
+    for phrase in phrases:
+        if 0 < len(stems(phrase)) == len(phrase.split()):
+            first.setdefault(stems(phrase), phrase)
+    return list(first.values())
 
 
 def _counter(texts: Sequence[str], vocabulary: Vocabulary, settings: Settings) -> Any:

@@ -10,12 +10,15 @@ from reviewmine.errors import InputError
 from reviewmine.ids import new_id
 from reviewmine.mining.carrying import Given, adopt, unlike
 from reviewmine.mining.cluster import Clustering
+from reviewmine.mining.evidence import Evidence
 from reviewmine.mining.heads import Heads
 from reviewmine.mining.keywords import pick_keywords
-from reviewmine.mining.labels import Labeller
+from reviewmine.mining.labels import Group, Labeller
 from reviewmine.mining.lens import Lens
 from reviewmine.mining.names import product_names, weak_words
-from reviewmine.mining.themes import Evidence, Theme, find_themes
+from reviewmine.mining.naming import Glossary
+from reviewmine.mining.sentiment import log_odds, polarity
+from reviewmine.mining.themes import Theme, find_themes
 from reviewmine.mining.topic_model import (
     NEAR_SUBTOPIC,
     Description,
@@ -38,7 +41,6 @@ MOST_SENTENCES = 20_000
 """Topics are fitted to a sample of this many distinct sentences; the rest are assigned."""
 
 _PULL = 0.03  # Cosine for each e-fold of a topic's size.
-_PLAIN_ASPECT = 0.5  # The cosine from which a topic is an aspect, whatever its words.
 _FEWEST_IN_SUBTOPIC = 3
 
 
@@ -125,6 +127,7 @@ class Fitter:
             kinds=kind_probabilities(sample.judged, model.judged_lens, model.kinds),
             judged=model.judged_lens.subjects(sample.judged),
             anchors=self._heads.anchors,
+            glossary=Glossary(self._heads, model.judged_lens, self._language),
             worded=self._worded,
             words=[stems(" ".join(words)) for words in content],
             strong_words=[stems(" ".join(sorted(words - weak))) for words in map(set, content)],
@@ -152,39 +155,48 @@ class Fitter:
             *self._clustering.top_phrases(placed.subtopic, len(model.leaves))[first_leaf:],
         ]
         centres = np.vstack([model.centres[first:], model.leaves[first_leaf:]])
-        keywords = pick_keywords(
-            candidates, centres, lambda texts: model.lens.subjects(embed(texts)), self._settings
-        )
+
+        def subjects(texts: list[str]) -> Vectors:
+            return model.lens.subjects(embed(texts))
+
+        def sides(texts: list[str]) -> list[int]:
+            vectors = embed(texts)
+            if sample.judged is not sample.vectors:  # Then the lexicon decides alone.
+                vectors = np.zeros((len(texts), sample.judged.shape[1]))
+            odds = log_odds(texts, vectors, self._heads, self._language == "en")
+            return (2 * polarity(odds, range(len(texts)))).astype(int).tolist()
+
+        keywords = pick_keywords(candidates, centres, subjects, self._settings)
+        members = [
+            *(np.flatnonzero(placed.topic == k) for k in range(first, len(model.centres))),
+            *(np.flatnonzero(placed.subtopic == k) for k in range(first_leaf, len(model.leaves))),
+        ]
+        groups = [
+            Group(rows[np.argsort(-evidence.subjects[rows] @ centre)].tolist(), centre, phrases)
+            for rows, centre, phrases in zip(members, centres, candidates, strict=True)
+        ]
 
         ids = [*(theme.id for theme in themes), *kept]
         labels = {topic.id: topic.label for topic in given if topic.id in ids}
         in_use = [*labels.values(), *(topic.label for topic in known.topics + known.subtopics)]
-        labeller = Labeller(sample.texts, self._vocabulary, self._language, in_use)
+        labeller = Labeller(sample.texts, self._vocabulary, self._language, in_use, subjects)
+        unnamed = [k for k, id in enumerate(ids) if not id]
+        made = [
+            labeller.topic(groups[k], evidence.names(members[k]))
+            for k in unnamed
+            if k < len(themes)
+        ]
+        made += labeller.subtopics([groups[k] for k in unnamed if k >= len(themes)], sides)
         taken = self._reserved | known.parents().keys()
         described = []
-        for k, id in enumerate(ids):
-            if id:
-                label = labels[id]
-            elif k < len(themes):
-                rows = np.flatnonzero(placed.topic == first + k)
-                label = self._topic_label(labeller, rows, themes[k].aspect, evidence)
-            else:
-                leaf = first_leaf + k - len(themes)
-                label = labeller.subtopic(np.flatnonzero(placed.subtopic == leaf).tolist())
-            described.append(Description(id or new_id(label, taken), label, keywords[k]))
+        for id, its_keywords in zip(ids, keywords, strict=True):
+            label = labels[id] if id else made.pop(0)
+            described.append(Description(id or new_id(label, taken), label, its_keywords))
             taken.add(described[-1].id)
         topics, subtopics_described = described[: len(themes)], described[len(themes) :]
         return Topics(
             model, known.topics + topics, known.subtopics + subtopics_described, known.retired
         )
-
-    def _topic_label(
-        self, labeller: Labeller, rows: Rows, aspect: int | None, evidence: Evidence
-    ) -> str:
-        if aspect is None:
-            return labeller.topic(rows.tolist(), [], is_plain=False)
-        is_plain = evidence.fit(rows)[aspect] >= _PLAIN_ASPECT
-        return labeller.topic(rows.tolist(), self._heads.labels[aspect].split("|"), is_plain)
 
 
 def _centres(given: Sequence[Given], model: TopicModel) -> Vectors:

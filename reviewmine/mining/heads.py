@@ -39,6 +39,9 @@ class Heads:
     """Each aspect's typical direction, once `wording` is damped."""
     labels: NDArray[np.str_]
     """Each aspect's labels, with `|` between them. The first suits most products."""
+    names: NDArray[np.str_]
+    """Labels fit for a slide, for topics of many kinds of product. The aspects' are among them."""
+    name_vectors: Vectors
 
     @classmethod
     def blank(cls, dimensions: int) -> Self:
@@ -46,7 +49,8 @@ class Heads:
         kinds = np.zeros((dimensions + 1, 3), np.float32)
         kinds[-1, PARTICULAR] = 2
         empty = np.zeros((0, dimensions), np.float32)
-        return cls(np.zeros((dimensions + 1, 2)), kinds, empty, empty, np.array([], str))
+        unnamed = np.array([], str)
+        return cls(np.zeros((dimensions + 1, 2)), kinds, empty, empty, unnamed, unnamed, empty)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.stages import blaming, named_class
-from reviewmine.mining.words import stems
 from reviewmine.settings import Settings
 
 with warnings.catch_warnings():
@@ -38,15 +37,14 @@ def pick_keywords(
     settings: Settings,
 ) -> list[list[str]]:
     """Return keywords for each group, given its candidate phrases and its centre."""
-    distinct = [list({stems(p): p for p in reversed(phrases)}.values()) for phrases in candidates]
-    phrases = sorted({phrase for group in distinct for phrase in group})
+    phrases = sorted({phrase for group in candidates for phrase in group})
     if not phrases:
         return [[] for _ in candidates]
     model, parameters = _picker(settings, embed)
     vectors = embed(phrases)
     with blaming(settings, "keybert"):
         picked = model.extract_keywords(
-            ["\n".join(group) for group in distinct],
+            ["\n".join(group) for group in candidates],
             vectorizer=CountVectorizer(analyzer=str.splitlines),
             doc_embeddings=centres,
             word_embeddings=vectors,

@@ -1,34 +1,64 @@
-"""Short, distinct labels for topics and subtopics, from the catalogue or in reviewers' words."""
+"""Short, distinct labels for topics and subtopics, from the glossary or in reviewers' words."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, dropwhile
+from math import prod
 
+from reviewmine.encoders import Vectors
 from reviewmine.mining.language import parts_of_speech
+from reviewmine.mining.names import capitalised
+from reviewmine.mining.naming import for_use
 from reviewmine.mining.words import Vocabulary, stems, tokens, word_list
 
 _ARTICLES = {"the", "a", "an", "my", "its", "no", "your", "their", "this", "of"}
 _BEFORE_VERBS = {"to", "i", "it", "you", "not", "can", "will", "won't", "can't", "doesn't"}
 # The stop words that can open or close a statement: "won't connect", "runs out".
 _OPENERS = {"no", "not", "too", "never", "won't", "can't", "cannot", "doesn't", "keeps", "unable"}
+_OPENERS |= {"nicht", "kein", "keine", "pas", "non", "niet", "geen", "não"}
 _CLOSERS = {"up", "out", "off", "down", "use"}
-_JOINERS = {"and", "or", "but", "i", "that", "so", "because", "when", "if"}
+_JOINERS = {"and", "or", "but", "i", "that", "so", "because", "when", "if", "und", "aber", "ich"}
 
-_USUAL_LABEL = 0.2  # Another of an aspect's labels is taken if more sentences than this use it.
-_PAIR = 2.6  # A pair of words is preferred to a word that up to this many times as many use.
 _LONGEST_STATEMENT = 5
+_STATEMENTS = 4
+_SHARED = 0.15  # This many of a group's sentences must use each word of one that names it.
+_LEAD = 2  # A group takes a side that is this many times as common as the other.
+# In cosine.
+_UNLISTED = 0.7  # A phrase from the reviews scores this much of what a ready-made name would.
+_NO_NOUN = 0.55
+_OFF_SIDE = 0.3  # "Prints fast" must not head complaints, nor a group that is divided.
+_STATED = 0.06  # "Paper jams" says more than "paper".
+
+
+@dataclass(frozen=True)
+class Group:
+    """The sentences of a topic or subtopic."""
+
+    rows: list[int]
+    """Nearest to the centre first."""
+    centre: Vectors
+    phrases: Sequence[str]
+    """Its best phrases by c-TF-IDF."""
 
 
 class Labeller:
     """Names groups of sentences, and never gives two the same label."""
 
     def __init__(
-        self, texts: Sequence[str], vocabulary: Vocabulary, language: str, taken: Iterable[str]
+        self,
+        texts: Sequence[str],
+        vocabulary: Vocabulary,
+        language: str,
+        taken: Iterable[str],
+        embed: Callable[[list[str]], Vectors],
     ) -> None:
+        """`embed` gives vectors in the space of the groups' centres."""
         self._texts, self._vocabulary, self._language = texts, vocabulary, language
-        self._phrases = [sorted(set(vocabulary.phrases(text, 2))) for text in texts]
+        self._embed = embed
         self._everywhere = self._uses(range(len(texts)))
+        self._capitalised = capitalised(texts)
         self._as_noun: Counter[str] = Counter()
         self._as_verb: Counter[str] = Counter()
         for words in map(tokens, texts):
@@ -37,27 +67,80 @@ class Labeller:
                 self._as_verb[word] += before in _BEFORE_VERBS
         self._taken = {stems(label) for label in ("general", *taken)}
 
-    def topic(self, rows: Sequence[int], choices: Sequence[str], is_plain: bool) -> str:
-        """Return a noun phrase: the one of the catalogue's `choices` that suits, or a found one.
+    def topic(self, group: Group, names: Mapping[str, float]) -> str:
+        """Return a noun phrase: one of the glossary's scored `names`, or one from the sentences."""
+        scores = dict(names) if self._language == "en" else {}
+        for phrase, score in self._scored(group, group.phrases).items():
+            # "Message" beside "Error message" would tell the reader nothing.
+            doubt = 1 - self._noun_phrase(phrase) + any(stems(phrase) < t for t in self._taken) / 4
+            scores.setdefault(phrase, _UNLISTED * (score - _NO_NOUN * doubt))
+        return self._best_free(scores, group)
 
-        Unless the topic `is_plain`ly that aspect, its sentences must use a word of the label.
+    def subtopics(
+        self, groups: Sequence[Group], sides: Callable[[list[str]], Sequence[int]]
+    ) -> list[str]:
+        """Return what each group says in common: "paper jams", "hard to open", "won't scan".
+
+        `sides` gives 1 for each text that praises, -1 for one that complains, and otherwise 0.
         """
-        uses, suited = self._uses(rows), []
-        if choices and self._language == "en":
-            label = self._suited(choices, uses, len(rows))
-            words = [word for choice in choices for word in self._vocabulary.content(choice)]
-            if is_plain or sum(
-                uses[stems(word)] for word in set(words) - {"quality"}
-            ) >= 0.15 * len(rows):
-                suited.append(label)
-        # "Message" beside "Error message" would tell the reader nothing.
-        found = sorted(
-            self._nouns(rows, uses), key=lambda label: any(stems(label) < t for t in self._taken)
-        )
-        return self._first_free([*suited, *found], rows)
+        if not groups:
+            return []
+        statements = [[*self._common_statements(g.rows), *self._short_sentences(g)] for g in groups]
+        # One call embeds them all in one batch, and the vectors are remembered.
+        every = sorted({*chain(self._texts, *statements, *(group.phrases for group in groups))})
+        side_of = dict(zip(every, sides(every), strict=True))
+        labels = []
+        for group, found in zip(groups, statements, strict=True):
+            count = Counter(side_of[self._texts[row]] for row in group.rows)
+            scores = self._scored(group, [*found, *group.phrases])
+            for phrase in scores:
+                words = phrase.split()
+                unfinished = 0 if phrase in found else (1 - self._noun(words[-1])) * _NO_NOUN / 3
+                scores[phrase] += _STATED * ((phrase in found) + (len(words) > 1)) - unfinished
+                if side := side_of[phrase]:
+                    scores[phrase] += _STATED if count[side] > _LEAD * count[-side] else -_OFF_SIDE
+            labels.append(self._best_free(scores, group))
+        return labels
 
-    def subtopic(self, rows: Sequence[int]) -> str:
-        """Return what the sentences say in common: "paper jams", "hard to open", "won't scan"."""
+    def _short_sentences(self, group: Group) -> list[str]:
+        """Return the most typical of the short sentences that say only what others say too."""
+        uses, vocabulary, found = self._uses(group.rows), self._vocabulary, []
+        for row in group.rows:
+            words = tokens(self._texts[row].rstrip(".!… "))
+            words = list(dropwhile(lambda word: not self._bounds(word, _OPENERS), words))
+            content = [uses[stems(word)] for word in words if vocabulary.is_content(word)]
+            if (
+                2 <= len(words) <= _LONGEST_STATEMENT
+                and min(content, default=0) >= max(2, _SHARED * len(group.rows))
+                and self._bounds(words[-1], _CLOSERS)
+                and not any(map(self._breaks, words))
+            ):
+                found.append(" ".join(words))
+        return found[:2]
+
+    def _bounds(self, word: str, stop_words: set[str]) -> bool:
+        """Whether a statement may open or close with a word."""
+        return (
+            self._vocabulary.is_content(word) or word in stop_words or word in word_list("verdicts")
+        )
+
+    def _breaks(self, word: str) -> bool:
+        """Whether a statement cannot run through a word or mark."""
+        return not word[0].isalnum() or word in _JOINERS or self._vocabulary.is_ignored(word)
+
+    def _scored(self, group: Group, phrases: Sequence[str]) -> dict[str, float]:
+        """Score phrases by their nearness to a group, and by how many of its sentences use them."""
+        if not phrases:
+            return {}
+        said = [stems(" ".join(tokens(self._texts[row]))) for row in group.rows]
+        scores = {}
+        for phrase, cosine in zip(phrases, self._embed(list(phrases)) @ group.centre, strict=True):
+            needed = stems(" ".join(self._vocabulary.content(phrase)))
+            count = sum(needed <= words for words in said)
+            scores[phrase] = float(cosine) + for_use((count - 1) / max(1, len(said)))
+        return scores
+
+    def _common_statements(self, rows: Sequence[int]) -> list[str]:
         uses = self._uses(rows)
         said = Counter(words for row in rows for words in set(self._statements(row)))
 
@@ -72,60 +155,39 @@ class Labeller:
 
         def is_common(words: tuple[str, ...]) -> bool:
             judges = not (_OPENERS | word_list("verdicts")).isdisjoint(words)
-            return said[words] >= max(2, (0.2 if judges else 0.08) * len(rows))
+            repeats = len(stems(" ".join(words))) < len(words)
+            return not repeats and said[words] >= max(2, (0.15 if judges else 0.05) * len(rows))
 
-        best = sorted(filter(is_common, said), key=score, reverse=True)[:5]
-        statements = (self._as_written(" ".join(words), rows) for words in best)
-        return self._first_free(chain(statements, self._nouns(rows, uses)), rows)
+        best = sorted(filter(is_common, said), key=score, reverse=True)[:_STATEMENTS]
+        return [" ".join(words) for words in best]
 
     def _uses(self, rows: Iterable[int]) -> Counter[frozenset[str]]:
-        """How many sentences use each phrase, where phrases with the same stems are one."""
-        return Counter(key for row in rows for key in set(map(stems, self._phrases[row])))
+        """How many sentences use each content word, where words with the same stem are one."""
+        content = (self._vocabulary.content(self._texts[row]) for row in rows)
+        return Counter(key for words in content for key in set(map(stems, words)))
 
     def _statements(self, row: int) -> Iterator[tuple[str, ...]]:
-        words, is_content = tokens(self._texts[row]), self._vocabulary.is_content
-        names = self._vocabulary.names
-        bounds = [is_content(word) or word in word_list("verdicts") for word in words]
+        words, vocabulary = tokens(self._texts[row]), self._vocabulary
         for start, first in enumerate(words):
-            if not (bounds[start] or first in _OPENERS):
+            if not self._bounds(first, _OPENERS):
                 continue
             for end in range(start + 1, min(len(words), start + _LONGEST_STATEMENT)):
                 last, run = words[end], words[start : end + 1]
-                if not last[0].isalnum() or last in _JOINERS or self._vocabulary.is_ignored(last):
+                if self._breaks(last):
                     break
-                if (bounds[end] or last in _CLOSERS or (last in names and end > start + 1)) and any(
-                    map(is_content, run)
-                ):
+                closes = self._bounds(last, _CLOSERS) or (last in vocabulary.names and len(run) > 2)
+                if closes and any(map(vocabulary.is_content, run)):
                     yield tuple(run)
 
-    def _suited(self, choices: Sequence[str], uses: Counter[frozenset[str]], count: int) -> str:
-        def share(label: str) -> float:
-            words = [word for word in label.lower().split() if word not in ("and", usual)]
-            return min(uses[stems(word)] for word in words or [label]) / count
-
-        usual = choices[0].lower()
-        best = max(choices[1:], key=share, default=choices[0])
-        return best if share(best) > _USUAL_LABEL else choices[0]
-
-    def _nouns(self, rows: Sequence[int], uses: Counter[frozenset[str]]) -> Iterator[str]:
-        forms = Counter(phrase for row in rows for phrase in self._phrases[row])
-
-        def score(phrase: str) -> tuple[float, str]:
-            count, words = uses[stems(phrase)], phrase.split()
-            own = count / self._everywhere[stems(phrase)]
-            is_pair = len(words) > 1 and count >= 3 and self._vocabulary.names.isdisjoint(words)
-            form = (forms[phrase] / count) ** 0.2
-            return count * own**0.4 * (_PAIR if is_pair else 1) * form * self._noun(
-                words[-1]
-            ), phrase
-
-        for phrase in sorted(forms, key=score, reverse=True)[:12]:
-            yield self._as_written(phrase, rows)
+    def _noun_phrase(self, phrase: str) -> float:
+        """How well a phrase would name a topic, from 0 to 1. "Easy setup" takes a side."""
+        *modifiers, head = phrase.split()
+        return self._noun(head) * prod(max(0.5, self._noun(word)) for word in modifiers)
 
     def _noun(self, word: str) -> float:
         """How well a word would end a noun phrase, from 0 to 1."""
         if self._language != "en":
-            return 1.0
+            return 0.15 if self._language == "de" and word not in self._capitalised else 1.0
         tag = parts_of_speech().get(word, "NN")
         if self._as_verb[word] > max(1, self._as_noun[word]):
             return 0.3
@@ -145,8 +207,11 @@ class Labeller:
         usual = max(sorted(written, reverse=True), key=written.__getitem__, default=phrase)
         return usual[0].upper() + usual[1:] if usual[:2].islower() else usual
 
-    def _first_free(self, labels: Iterable[str], rows: Sequence[int]) -> str:
-        quote = " ".join(self._texts[rows[0]].split()[:5])[:40]
+    def _best_free(self, scores: Mapping[str, float], group: Group) -> str:
+        ranked = sorted(scores, key=lambda label: (-scores[label], label))
+        # The glossary's names have their capitals already.
+        labels = (it if it != it.lower() else self._as_written(it, group.rows) for it in ranked)
+        quote = " ".join(self._texts[group.rows[0]].split()[:5])[:40]
         numbered = (f"{quote} {number}" for number in range(2, len(self._taken) + 3))
         label = next(c for c in chain(labels, [quote], numbered) if stems(c) not in self._taken)
         self._taken.add(stems(label))

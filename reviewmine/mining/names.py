@@ -9,7 +9,8 @@ from reviewmine.mining.words import Vocabulary, tokens
 
 _THIS = re.compile(
     r"(?<!\bat )\b(?:this|these|diese[mnrs]?|cet?|cette|ces|est[ae]|quest[aoe]) "
-    r"(?!spring|summer|fall|autumn|winter|morning|evening|feature|function|option|update)(\w+)",
+    r"(?!spring|summer|fall|autumn|winter|morning|evening|feature|function|option|update)"
+    r"(?!(?:budget|range|cost|rate|point|reason|year|preis|prix|precio|prezzo|qualität|größe|punkt|zeit|fall)\b)(\w+)",
     re.I,
 )
 _MID_SENTENCE = re.compile(r"(?<=[a-z] )[^\W\d]\w+")
@@ -30,25 +31,30 @@ def product_names(texts: Sequence[str], language: str, aspects: Iterable[str]) -
         word
         for word, count in pointed.items()
         if used[word] >= max(1, 0.005 * len(texts))
-        and count >= max(3, 0.08 * used[word])
+        and count >= max(3, (0.08 if language == "en" else 0.04) * used[word])
         and (language != "en" or parts_of_speech().get(word, "NN").startswith("NN"))
     }
-    names |= {word for word in _proper(texts, language) if used[word] >= max(30, 0.03 * len(texts))}
+    if language != "de":
+        often = max(30, 0.025 * len(texts))
+        names |= {word for word in capitalised(texts, 0.25) if used[word] >= often}
     forms = {form for name in names for form in (name + "s", name + "'s", name.removesuffix("s"))}
     return sorted(names | (forms & used.keys()))
 
 
 def weak_words(texts: Sequence[str], language: str) -> set[str]:
-    """Find the proper names and adjectives: "Paris" or "cute" is seldom a topic."""
-    words = {word for text in texts for word in tokens(text)} if language == "en" else set()
-    adjectives = {word for word in words if parts_of_speech().get(word, "")[:2] in ("JJ", "RB")}
-    return _proper(texts, language) | adjectives
+    """Find the proper names, models and adjectives: "Paris", "S7" or "cute" is seldom a topic."""
+    words = {word for text in texts for word in tokens(text)}
+    models = {word for word in words if len(word) < 3 or any(map(str.isdigit, word))}
+    if language == "de":
+        return models | (words - capitalised(texts))
+    tags = parts_of_speech() if language == "en" else {}
+    adjectives = {word for word in words if tags.get(word, "")[:2] in ("JJ", "RB")}
+    return models | capitalised(texts) | adjectives
 
 
-def _proper(texts: Sequence[str], language: str) -> set[str]:
-    if language == "de":  # German capitalises every noun.
-        return set()
+def capitalised(texts: Sequence[str], share: float = 0.4) -> set[str]:
+    """Find the words that have a capital within sentences: names, and in German every noun."""
     words = [word for text in texts for word in _MID_SENTENCE.findall(text)]
     used = Counter(word.lower() for word in words)
-    capitalised = Counter(word.lower() for word in words if word[0].isupper())
-    return {word for word, count in capitalised.items() if count >= max(2, 0.4 * used[word])}
+    capitals = Counter(word.lower() for word in words if word[0].isupper())
+    return {word for word, count in capitals.items() if count >= max(2, share * used[word])}

@@ -5,23 +5,23 @@ its own. The other sentences start under their likeliest aspect. Themes are then
 dissolved or split until there are as many as wanted.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from reviewmine.encoders import Vectors, unit
-from reviewmine.mining.heads import GENERAL, PARTICULAR
+from reviewmine.mining.evidence import Evidence
+from reviewmine.mining.heads import PARTICULAR
 from reviewmine.mining.lens import neighbours
 from reviewmine.mining.topic_model import Mask, Rows, specificity
 
 FEWEST, MOST = 8, 25
 
 # Shares and probabilities.
-_GENERAL_LEAF = 0.45  # A leaf this likely to hold verdicts and asides starts no theme,
-_KNOWN_LEAF = 0.55  # nor does one this likely to be an aspect in the catalogue.
+_KNOWN_LEAF = 0.55  # A leaf this likely to be an aspect in the catalogue starts no theme.
 _SHARED_WORD = 0.35  # A theme of its own has a word that this many of its sentences use.
+_OWN_WORD = 0.28  # Or, once grown, this many, if other themes use the word little.
 _SMALLEST = 0.01  # A smaller theme is dissolved,
 _ENOUGH = 20  # unless it has this many sentences.
 _GIANT = 0.5  # A larger one is split.
@@ -33,58 +33,10 @@ _SAME_TOPIC = 0.4  # Between themes that are merged,
 _SAME_ASPECT = 0.6  # or this, if the catalogue tells them apart.
 _REHOME = 0.25  # Between a dissolved theme's sentence and the theme that takes it.
 _DISTINCT = 0.4  # At most, between the rest of a theme and a leaf split off it unasked.
+_GOOD_NAME = 0.47  # The score, about a cosine, of a name that plainly suits.
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of each distinct sentence."""
-
-    subjects: Vectors
-    leaf: Rows
-    kinds: Vectors
-    """Probabilities over the columns of `Heads.kinds`."""
-    judged: Vectors
-    """The subjects in the space of `anchors`."""
-    anchors: Vectors
-    worded: Mask
-    words: list[frozenset[str]]
-    """The stems of each sentence's content words."""
-    strong_words: list[frozenset[str]]
-    """The same without proper names and adjectives."""
-
-    def centre(self, rows: Rows) -> Vectors:
-        return unit(self.subjects[rows].sum(axis=0))
-
-    def fit(self, rows: Rows) -> Vectors:
-        """The cosine of a group of sentences to each aspect."""
-        return self.anchors @ unit(self.judged[rows].sum(axis=0))
-
-    def leaves(self) -> list[Rows]:
-        """The leaves that are about something, rather than verdicts, asides or foreign text."""
-        every = [np.flatnonzero(self.leaf == k) for k in range(self.leaf.max() + 1)]
-        return [
-            rows[self.worded[rows]]
-            for rows in every
-            if self.worded[rows].mean() >= 0.7
-            and (
-                self.kinds[rows, GENERAL:].sum(axis=1).mean() < _GENERAL_LEAF
-                or self.shared_word(rows) >= 0.6 > self.kinds[rows, GENERAL].mean() * 2
-            )
-        ]
-
-    def shared_word(self, rows: Rows) -> float:
-        """The share of the sentences that use their commonest content word.
-
-        A name or an adjective counts only if the sentences read as a product's own feature.
-        """
-        is_feature = self.kinds[rows].mean(axis=0).argmax() == self.kinds.shape[1] + PARTICULAR
-        words = self.words if is_feature else self.strong_words
-        counts = Counter(word for row in rows for word in words[row])
-        most = max(counts.values(), default=0)
-        return most / len(rows) if most >= 3 else 0.0
-
-
-@dataclass
+@dataclass(eq=False)
 class Theme:
     """The sentences that a topic starts from, and its aspect if the catalogue has it."""
 
@@ -101,6 +53,7 @@ def find_themes(evidence: Evidence, wanted: int | str | None) -> list[Theme]:
     own = _own_themes(evidence)
     themes = _merged(own + _catalogue_themes(evidence, own), evidence)
     most = wanted if isinstance(wanted, int) else MOST
+    themes = _merged_by_name(_thinned(themes, evidence, len(themes)), evidence)
     themes = _thinned(themes, evidence, most)
     if isinstance(wanted, int):
         while len(themes) < wanted and _split(themes, themes, evidence, 1.0):
@@ -182,13 +135,48 @@ def _merged(themes: list[Theme], evidence: Evidence) -> list[Theme]:
     return themes
 
 
+def _merged_by_name(themes: list[Theme], evidence: Evidence) -> list[Theme]:
+    """Fold each theme into a larger one that its best name suits about as well."""
+    if not themes:
+        return []
+    themes = sorted(themes, key=lambda theme: -len(theme.rows))
+    # A theme is named for the sentences that it will get, rather than those it starts from.
+    cosines = evidence.subjects @ _centres(themes, evidence).T
+    near = evidence.worded & (cosines.max(axis=1) >= _REHOME)
+    nearest = np.where(near, cosines.argmax(axis=1), -1)
+    kept: list[tuple[Theme, dict[str, float]]] = []
+    for k, theme in enumerate(themes):
+        rows = np.flatnonzero(nearest == k)
+        names = evidence.names(rows if len(rows) else theme.rows)
+        home = next(
+            (other for other, theirs in kept if evidence.glossary.agree(names, theirs)), None
+        )
+        if home:
+            home.rows = np.r_[home.rows, theme.rows]
+        else:
+            kept.append((theme, names))
+    return [theme for theme, _ in kept]
+
+
+def _is_vague(theme: Theme, evidence: Evidence) -> bool:
+    """Whether nothing says what a theme is about: no aspect, no name, no word of its own."""
+    return (
+        theme.aspect is None
+        and evidence.own_word(theme.rows) < _OWN_WORD
+        and max(evidence.names(theme.rows).values(), default=1) < _GOOD_NAME
+    )
+
+
 def _thinned(themes: list[Theme], evidence: Evidence, most: int) -> list[Theme]:
-    """Dissolve the themes that are too small, then those whose loss costs least."""
+    """Dissolve the themes that are vague or too small, then those whose loss costs least."""
+    vague = [theme for theme in themes if _is_vague(theme, evidence)]
     smallest = np.clip(_SMALLEST * evidence.worded.sum(), 3, _ENOUGH)
     while len(themes) > 1:
         sizes = np.array([len(theme.rows) for theme in themes])
         sums = np.array([evidence.subjects[theme.rows].sum(axis=0) for theme in themes])
-        if sizes.min() < smallest:
+        if vague and len(themes) > min(FEWEST, most):
+            gone = themes.index(vague.pop())
+        elif sizes.min() < smallest:
             gone = sizes.argmin()
         elif len(themes) > most:
             # The sum of its sentences' cosines, to itself and to the theme next best for them.

@@ -42,7 +42,9 @@ class Sentences:
 
     def take(self, rows: Rows | range) -> Self:
         """Return some of the sentences."""
-        return type(self)([self.texts[i] for i in rows], self.vectors[rows], self.judged[rows])
+        vectors = self.vectors[rows]
+        judged = vectors if self.judged is self.vectors else self.judged[rows]
+        return type(self)([self.texts[i] for i in rows], vectors, judged)
 
 
 @dataclass(frozen=True)
