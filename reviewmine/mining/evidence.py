@@ -40,6 +40,12 @@ class Evidence:
         """The cosine of a group of sentences to each aspect."""
         return self.anchors @ unit(self.judged[rows].sum(axis=0))
 
+    def apartness(self, rows: Rows) -> float:
+        """How much nearer a group's sentences are to its centre than as many others can be."""
+        cosines = self.subjects @ self.centre(rows)
+        others = np.sort(np.delete(cosines, rows))[-len(rows) :]
+        return float(cosines[rows].mean() - others.sum() / max(1, len(others)))
+
     def names(self, rows: Rows) -> dict[str, float]:
         """The glossary's names that suit a group of sentences, best first, each with its score."""
         centre = unit(self.judged[rows].sum(axis=0))

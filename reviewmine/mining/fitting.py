@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -42,6 +43,7 @@ MOST_SENTENCES = 20_000
 
 _PULL = 0.03  # Cosine for each e-fold of a topic's size.
 _FEWEST_IN_SUBTOPIC = 3
+_FEWEST_PHRASES = 3
 
 
 class Fitter:
@@ -154,6 +156,11 @@ class Fitter:
             *self._clustering.top_phrases(np.maximum(placed.topic, -1), len(model.centres))[first:],
             *self._clustering.top_phrases(placed.subtopic, len(model.leaves))[first_leaf:],
         ]
+        members = [
+            *(np.flatnonzero(placed.topic == k) for k in range(first, len(model.centres))),
+            *(np.flatnonzero(placed.subtopic == k) for k in range(first_leaf, len(model.leaves))),
+        ]
+        candidates = list(map(partial(_said_twice, sample.texts), members, candidates))
         centres = np.vstack([model.centres[first:], model.leaves[first_leaf:]])
 
         def subjects(texts: list[str]) -> Vectors:
@@ -167,10 +174,6 @@ class Fitter:
             return (2 * polarity(odds, range(len(texts)))).astype(int).tolist()
 
         keywords = pick_keywords(candidates, centres, subjects, self._settings)
-        members = [
-            *(np.flatnonzero(placed.topic == k) for k in range(first, len(model.centres))),
-            *(np.flatnonzero(placed.subtopic == k) for k in range(first_leaf, len(model.leaves))),
-        ]
         groups = [
             Group(rows[np.argsort(-evidence.subjects[rows] @ centre)].tolist(), centre, phrases)
             for rows, centre, phrases in zip(members, centres, candidates, strict=True)
@@ -197,6 +200,12 @@ class Fitter:
         return Topics(
             model, known.topics + topics, known.subtopics + subtopics_described, known.retired
         )
+
+
+def _said_twice(texts: list[str], rows: Rows, phrases: list[str]) -> list[str]:
+    """Drop the phrases that one sentence alone uses, unless too few would be left."""
+    said = "\n".join(texts[row] for row in rows).lower()
+    return [p for k, p in enumerate(phrases) if k < _FEWEST_PHRASES or said.count(p) != 1]
 
 
 def _centres(given: Sequence[Given], model: TopicModel) -> Vectors:

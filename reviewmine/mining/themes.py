@@ -24,6 +24,8 @@ _SHARED_WORD = 0.35  # A theme of its own has a word that this many of its sente
 _OWN_WORD = 0.28  # Or, once grown, this many, if other themes use the word little.
 _SMALLEST = 0.01  # A smaller theme is dissolved,
 _ENOUGH = 20  # unless it has this many sentences.
+_ENOUGH_APART = 8  # From this many, a small theme that stands apart
+_WORTH_APART = 2.5  # counts for this many times its size.
 _GIANT = 0.5  # A larger one is split.
 
 # Cosines.
@@ -33,6 +35,7 @@ _SAME_TOPIC = 0.4  # Between themes that are merged,
 _SAME_ASPECT = 0.6  # or this, if the catalogue tells them apart.
 _REHOME = 0.25  # Between a dissolved theme's sentence and the theme that takes it.
 _DISTINCT = 0.4  # At most, between the rest of a theme and a leaf split off it unasked.
+_APART = 0.4  # The lead of a theme's sentences, in nearness to it, over as many of the next.
 _GOOD_NAME = 0.47  # The score, about a cosine, of a name that plainly suits.
 
 
@@ -167,21 +170,30 @@ def _is_vague(theme: Theme, evidence: Evidence) -> bool:
     )
 
 
+def _stands_apart(theme: Theme, evidence: Evidence) -> bool:
+    """Whether a small theme is unlike all else in the file, and so is news."""
+    size = len(theme.rows)
+    return _ENOUGH_APART <= size < 2 * _ENOUGH and evidence.apartness(theme.rows) >= _APART
+
+
 def _thinned(themes: list[Theme], evidence: Evidence, most: int) -> list[Theme]:
     """Dissolve the themes that are vague or too small, then those whose loss costs least."""
-    vague = [theme for theme in themes if _is_vague(theme, evidence)]
     smallest = np.clip(_SMALLEST * evidence.worded.sum(), 3, _ENOUGH)
+    vague = [theme for theme in themes if _is_vague(theme, evidence)]
+    apart = [theme for theme in themes if _stands_apart(theme, evidence)]
     while len(themes) > 1:
         sizes = np.array([len(theme.rows) for theme in themes])
         sums = np.array([evidence.subjects[theme.rows].sum(axis=0) for theme in themes])
+        worth = np.array([_WORTH_APART if theme in apart else 1 for theme in themes])
         if vague and len(themes) > min(FEWEST, most):
             gone = themes.index(vague.pop())
-        elif sizes.min() < smallest:
-            gone = sizes.argmin()
+        elif (worth * sizes).min() < smallest:
+            gone = int((worth * sizes).argmin())
         elif len(themes) > most:
             # The sum of its sentences' cosines, to itself and to the theme next best for them.
             cosines = sums @ unit(sums).T
-            gone = (cosines.diagonal() - (cosines - np.diag(cosines.diagonal())).max(1)).argmin()
+            cost = cosines.diagonal() - (cosines - np.diag(cosines.diagonal())).max(axis=1)
+            gone = int((worth * cost).argmin())
         else:
             break
         rows = themes.pop(gone).rows
