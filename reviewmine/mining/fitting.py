@@ -237,7 +237,8 @@ def _with_subtopics(
     centres = _centres(given, model)
     groups = [np.flatnonzero(evidence.subjects @ centre >= NEAR_SUBTOPIC) for centre in centres]
     groups += [np.flatnonzero(evidence.leaf == leaf) for leaf in range(evidence.leaf.max() + 1)]
-    leaves, parents, ids = [], [], []
+    leaves: list[Vectors] = []
+    parents, ids = [], []
     for k, rows in enumerate(groups):
         votes = np.bincount(topic[rows][topic[rows] >= first], minlength=1)
         is_given = k < len(given)

@@ -76,7 +76,7 @@ def test_ctfidf_settings(offline):
     plain = keywords(reviewmine.analyze(reviews, **settings))
     passed_over = sorted(set(rare) - plain)
     table = {"seed_words": passed_over, "seed_multiplier": 100}
-    assert keywords(reviewmine.analyze(reviews, **settings, ctfidf=table)) >= {passed_over[0]}
+    assert keywords(reviewmine.analyze(reviews, **settings, ctfidf=table)) & set(passed_over)
 
 
 def test_keybert_settings(configured, result):

@@ -35,7 +35,8 @@ def test_only_long_and_plainly_foreign_reviews_are_foreign():
     assert list(map(is_long_and_foreign, reviews)) == [True, True, False, False, False]
 
 
-def test_a_german_file_switches_model_and_says_so(capsys):
+def test_a_german_file_switches_model_and_says_so(caplog):
+    caplog.set_level("INFO", "reviewmine")
     parts = ["Der Akku", "Der Klang", "Das Kabel", "Der Kundenservice"]
     verdicts = ["ist sehr gut", "ist wirklich toll", "ist leider schlecht", "ist eine Katastrophe"]
     pairs = itertools.product(["", " für mich", " bei uns"], parts, verdicts)
@@ -43,7 +44,7 @@ def test_a_german_file_switches_model_and_says_so(capsys):
     found = reviewmine.analyze(pd.DataFrame({"text": texts}))
 
     assert found.run["model"]["name"] == MULTILINGUAL_MODEL
-    assert "Most reviews are in German" in capsys.readouterr().err
+    assert "Most reviews are in German" in caplog.text
     assert {"Akku", "Klang", "Kabel", "Kundenservice"} <= set(found.topics["label"])
     assert word_list("stop-de").isdisjoint(", ".join(found.topics["keywords"]).split(", "))
     assert found.sentences[["subjectivity", "textblob_polarity"]].isna().all(axis=None)
