@@ -14,7 +14,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from reviewmine.encoders import Embedder, TransformerEncoder, Vectors, unit
+from reviewmine.encoders import Embedder, TransformerEncoder, Vectors, text_key, unit
 from reviewmine.mining.heads import MODELS, Heads, Lexicon, damp, path_of
 from reviewmine.mining.sentiment import term_weights, terms
 
@@ -33,11 +33,17 @@ def read_rows(polarity_csv: Path, leave_out: list[str]) -> pd.DataFrame:
     public = pd.read_csv(polarity_csv, keep_default_na=False)
     public["text"] = [" ".join(html.unescape(html.unescape(t)).split()) for t in public["text"]]
     public = public[public["text"] != ""].drop_duplicates("text")
+    # A 0 only means that no opinion was marked. Those rows take a model's label, or are left out.
+    relabelled = pd.read_csv(HERE / "unmarked.tsv", sep="\t", index_col="key")["polarity"]
+    marked = public["polarity"].where(public["polarity"] != 0)
+    public["polarity"] = marked.fillna(public["text"].map(text_key).map(relabelled))
+    public = public.dropna(subset="polarity").astype({"polarity": int})
     # The pros and cons are many, are lists rather than sentences, and hold no neutral rows.
-    # In the other part, 0 only means that no opinion was marked.
     is_list = public["source"] == "pros-cons"
     public = public.assign(
-        aspect="", sign_weight=np.where(is_list, 0.15, 1), neutral_weight=np.where(is_list, 0, 0.5)
+        aspect="",
+        sign_weight=np.where(is_list, 0.15, 1),
+        neutral_weight=np.select([is_list, public["polarity"] == 0], [0, 4], 1),
     )
     return pd.concat([invented, public], ignore_index=True)
 

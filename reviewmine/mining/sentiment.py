@@ -22,7 +22,8 @@ NEUTRAL_BAND = 0.25
 TEXTBLOB_BAND = 0.05
 
 _BLEND = 0.6  # The weight of each of the two opinions: the vector's and the words'.
-_CONTEXT = 1.0  # The most that the rest of a review can add to a sentence's log-odds.
+_LEAN = (0.3, 0.5)  # Toward praise and no opinion: the heads take plain narration for complaint.
+_CONTEXT = 2.0  # The most that the rest of a review can add to a sentence's log-odds.
 _NEGATOR = re.compile(
     "not|no|never|nothing|none|nor|without|hardly|barely|zero|cannot|cant|wont"
     "|(?:do|does|did|is|was|are|were|would|could|has|have)nt"
@@ -61,7 +62,8 @@ def polarity(odds: Vectors, reviews: ArrayLike) -> Vectors:
     alone = pd.Series(np.tanh(odds[:, 0] / 2))
     review = alone.groupby(np.asarray(reviews))
     context = ((review.transform("sum") - alone) / review.transform("size")).to_numpy()
-    signed = np.tanh((odds[:, 0] + _CONTEXT * context) / 2) * expit(-odds[:, 1].astype(float))
+    side, neutral = (odds + _LEAN).T
+    signed = np.tanh((side + _CONTEXT * context) / 2) * expit(-neutral)
     return np.copysign(np.maximum(np.abs(signed).round(4), 1e-4), signed)
 
 
