@@ -7,7 +7,7 @@ import pandas as pd
 from reviewmine.encoders import text_key
 from reviewmine.errors import OutputError
 from reviewmine.reviews import DUPLICATE
-from reviewmine.reviews.identity import duplicates
+from reviewmine.reviews.identity import complete_ids, duplicates
 from reviewmine.reviews.wording import counted
 
 _CONTENT = ["product", "stars", "date", "title", "text"]
@@ -27,7 +27,8 @@ class Pool:
 def pool(stored: pd.DataFrame, incoming: pd.DataFrame, add: bool) -> Pool:
     """Join by `review_id`. A review that is read again replaces its stored copy."""
     index, incoming = incoming.index, incoming.reset_index(drop=True)
-    incoming = incoming.assign(review_id=_true_ids(stored, incoming))
+    for match in (_true_ids, _ids_of_new_repeats, _ids_of_renamed):
+        incoming = incoming.assign(review_id=match(stored, incoming))
     position = _numbered(stored[["review_id"]]).get_indexer(_numbered(incoming[["review_id"]]))
     known, new = incoming[position >= 0].set_axis(position[position >= 0]), incoming[position < 0]
     if not add and not _same_product(stored, incoming, known):
@@ -81,7 +82,51 @@ def _true_ids(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.Series:
     return ids.mask(position >= 0, stored["review_id"].iloc[position].set_axis(ids.index))
 
 
+def _ids_of_new_repeats(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.Series:
+    """With no id, date or author, this month's "Good" has the id of last month's. Number it on.
+
+    That is safe only where the long reviews show that the input does not overlap the folder.
+    """
+    ids, telling = incoming["review_id"], incoming["text"][_is_telling(incoming)]
+    if telling.empty or not _is_telling(stored).any() or telling.isin(stored["text"]).any():
+        return ids
+    earlier, repeats = (rows[rows["review_id"] == _bare_ids(rows)] for rows in (stored, incoming))
+    repeats = repeats[repeats["date"] == ""]
+    numbered_on = _bare_ids(pd.concat([earlier, repeats], ignore_index=True))[len(earlier) :]
+    return ids.mask(ids.index.isin(repeats.index), numbered_on.set_axis(repeats.index))
+
+
+def _bare_ids(reviews: pd.DataFrame) -> pd.Series:
+    """The ids that reviews get when the input names neither them nor their authors."""
+    blank = pd.Series("", index=reviews.index, dtype="str")
+    return complete_ids(reviews.assign(review_id=blank), blank)
+
+
+def _ids_of_renamed(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.Series:
+    """Know stored reviews by content when they come again under other ids.
+
+    They do when an export gains or loses a column, or a scraper makes up ids on each run.
+    """
+    ids = incoming["review_id"]
+    old, new = stored[~stored["review_id"].isin(ids)], incoming[~ids.isin(stored["review_id"])]
+    names = [name for name in _CONTENT if name != "stars"]  # One 0 turns 1-10 into another scale.
+    shared = [name for name in names if any(old[name] != "") and any(new[name] != "")]
+    if "text" not in shared:
+        return ids
+    position = _numbered(old[shared]).get_indexer(_numbered(new[shared]))
+    again = new[position >= 0]
+    fewest = min(_is_telling(old).sum(), _is_telling(new).sum())
+    if _is_telling(again).sum() <= max(2, fewest / 2):
+        return ids
+    theirs = old["review_id"].iloc[position[position >= 0]].set_axis(again.index)
+    return ids.mask(ids.index.isin(again.index), theirs)
+
+
+def _is_telling(reviews: pd.DataFrame) -> pd.Series:
+    return reviews["text"].str.len() > _TELLING
+
+
 def _same_product(stored: pd.DataFrame, incoming: pd.DataFrame, known: pd.DataFrame) -> bool:
     products = set(stored["product"]) & set(incoming["product"])
-    telling = (known["text"].str.len() > _TELLING) & known["text"].isin(stored["text"])
+    telling = _is_telling(known) & known["text"].isin(stored["text"])
     return bool(products - {""} or telling.any() or len(known) > len(incoming) / 2)

@@ -79,6 +79,34 @@ def test_ids_that_only_number_each_files_rows_lose_no_review(tmp_path, offline):
         assert result.reviews["text"].tolist() == [*first["text"], *second["text"]]
 
 
+def owned_for(days):
+    """Reviews with no id and no date: a long one for each of `days`, and five that say "Good"."""
+    reviews = invented_reviews(len(days), seed=days[0])[["product", "stars", "text"]]
+    reviews["text"] += [f" I have had it in my kitchen for {n} days." for n in days]
+    return pd.concat([reviews, reviews[:5].assign(stars=5, text="Good")], ignore_index=True)
+
+
+def test_short_reviews_like_last_months_are_new_customers(tmp_path, offline):
+    first, second = owned_for(range(60)), owned_for(range(60, 80))
+    added(tmp_path, first, **offline)
+    for reviews in (second, second, pd.concat([second, first])):
+        result, _ = added(tmp_path, reviews)
+        assert result.reviews["text"].tolist() == [*first["text"], *second["text"]]
+
+
+@pytest.mark.parametrize("column", ["author", "review_id", "variant"])
+def test_the_history_with_one_more_column_is_not_counted_twice(tmp_path, offline, column):
+    first = owned_for(range(60))
+    before, _ = added(tmp_path, first, **offline)
+    whole = pd.concat([first, owned_for(range(60, 80))], ignore_index=True)
+    whole[column] = [f"x{n}" for n in whole.index]
+    for count in (25, 0):
+        result, notes = added(tmp_path, whole)
+        assert f"\n{count} new reviews" in notes
+        assert result.reviews["text"].tolist() == whole["text"].tolist()
+        assert result.reviews["review_id"][:65].equals(before.reviews["review_id"])
+
+
 def test_a_new_fault_becomes_a_topic_that_is_announced_and_appended(out):
     write_labels(out, EDITS)
     before = reviewmine.load(out).sentences
