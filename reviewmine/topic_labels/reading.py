@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,12 +43,14 @@ class Edits:
         """The ids of the topics that the user defines."""
         return {id for id, edit in self.tables.items() if edit.new}
 
-    def mistake(self, id: str, words: Iterable[str], message: str) -> LabelsError:
-        """Return an error for the line where `words` stand, one after another, in `id`'s table."""
+    def mistake(self, id: str, words: Sequence[str], message: str) -> LabelsError:
+        """Return an error for a line of `id`'s table. `words` may be a key, and an item of it."""
         lines = self.text.removeprefix(BOM).split("\n")
         header = rf"""^[\s\[]*(?:topics\s*\.\s*)?["']?{re.escape(id)}["']?\s*[\].=]"""
         found = 0
-        for pattern in (header, *(rf"(?<![\w-]){re.escape(word)}(?![\w-])" for word in words)):
+        key = [rf"""(?:^|[{{,.])\s*["']?{re.escape(word)}["']?\s*[\].=]""" for word in words[:1]]
+        items = [rf"""["']{re.escape(word)}["']""" for word in words[1:]]
+        for pattern in (header, *key, *items):
             later = (n for n in range(found, len(lines)) if not lines[n].lstrip().startswith("#"))
             found = next((n for n in later if re.search(pattern, lines[n])), found)
         return LabelsError(f"{self.name}, line {found + 1}: {message}")
@@ -100,9 +102,14 @@ def read(path: Path) -> Edits:
 def _not_toml(error: Exception, text: str, name: str) -> LabelsError:
     cause, _, place = str(error).partition(" (at ")
     found = re.match(r"line (\d+)", place)
-    line = found[1] if found else text.rstrip().count("\n") + 1
+    lines = text.rstrip().split("\n")
+    line = min(int(found[1]), len(lines)) if found else len(lines)
     if cause.startswith(("Cannot declare", "Cannot overwrite")):
         remedy = "This table or key is already in the file. Edit it there, and remove this one."
+    elif "table declaration" in cause:
+        remedy = 'Write [topics.paper-jams], with no spaces. Accents need quotes: [topics."café"].'
+    elif re.match(r"\s*(drop|promote|new)\s*=", lines[line - 1]):
+        remedy = "Write true or false, in lower case. The fault may be in the line before."
     else:
         remedy = (
             "Put texts in straight double quotes, part a list's items with commas, and close it "

@@ -14,6 +14,13 @@ MISTAKES = {
     "no quotes": ("[topics.grip]\nlabel = Grip<", "not valid TOML", "double quotes"),
     "curly quotes": ("[topics.grip]\nlabel = “Grip”<", "not valid TOML", "straight"),
     "open list": ('[topics.grip]\nmerge = ["pitch"<', "not valid TOML", "close it"),
+    "capital switch": ("[topics.grip]\ndrop = True<", "not valid TOML", "lower case"),
+    "accent in an id": ("[topics.poignée]<", "not valid TOML", "Accents need quotes"),
+    "an example has the key's word": (
+        '[topics.grip]\nexamples = ["Do not drop it.", "One drop."]\ndrop = 1<',
+        "drop must be",
+        "true or false",
+    ),
     "table twice": ("[topics.grip]\n\n[topics.grip]<", "not valid TOML", "Edit it there"),
     "key twice": ('[topics.grip]\nlabel = "A"\nlabel = "B"<\n', "not valid TOML", "Edit it there"),
     "unknown table": ("[topics.grip]\n[topics.lid-lach]<", "no topic 'lid-lach'", "'lid-latch'?"),
