@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.reviews.dates import is_date
-from reviewmine.reviews.fields import read_verified
+from reviewmine.reviews.fields import MISSING, read_verified
 from reviewmine.reviews.stars import is_thumb, read_rating
 
 _SAMPLE = 200
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
-_MISSING = re.compile(r"n/?a|nan|null|none|-|#n/a", re.I)
 _CODE = re.compile(r"https?://\S+|[\w.+-]+@[\w.-]+|(?=\D*\d)[!-~]+|[\d\s.,:/-]+")
 _REPLY = re.compile(
     r"^dear \w|\bthank(s| you).{0,20} for (your|taking|sharing|the (review|feedback))|"
@@ -35,7 +34,7 @@ class Column:
         # Drawn at random, as even steps could fall in step with a pattern in the rows.
         rows = np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLE), replace=False)
         self._drawn = [cell[:2000] for cell in cells.iloc[rows].tolist()]
-        self.sample = [cell for cell in self._drawn if not _MISSING.fullmatch(cell)]
+        self.sample = [cell for cell in self._drawn if not MISSING.fullmatch(cell)]
 
     def mostly(self, test: Callable[[str], object], share: float = 0.5) -> bool:
         """Tell whether there are cells, and at least this share of them pass the test."""

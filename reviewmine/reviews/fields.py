@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+MISSING = re.compile(r"(?i:#?n/?a|nan|null|none|-|\\n)")
+"""What databases and spreadsheets write in a cell that has no value."""
+
 _YES = re.compile(
     r"true|t|yes|y|1(\.0)?|ja|oui|s[ií]|wahr|vrai|vero|verdadero|[✓✔✅]|はい|buyer|amazonで購入|"
     r"(verified|certified)([ _-]?(purchase|buyer|customer|order|reviewer|user))?|"

@@ -32,14 +32,15 @@ _NAMES = {
     ],
     "title": [
         rf"(?:{_REVIEW}|comment)(?:title|headline|heading|header|head|summary|subject)",
-        r"headline|heading|summary|subject|uberschrift|betreff|レビュータイトル",
+        r"headline|heading|summary|subject|uberschrift|betreff|レビュータイトル|"
+        r"(?:bewertungs|rezensions)titel|titredelavis|titulodelaresena|titolodellarecensione",
         r"title|titel|titre|titulo|titolo|タイトル|标题",
     ],
     "stars": [
         rf"{_REVIEW}(?:star)?(?:ratings?|stars?|score|rate)|starratings?|ratingstars?|stars?|"
         rf"{_PERSON}(?:rating|score|stars)|(?:num|numberof|noof)stars",
         r"ratings?(?:value|overall|score|number|rating)?|overall(?:rating|score)?",
-        r"score|rate|rated|grade|bubbles?|sterne|(?:sterne)?bewertung|note|notation|etoiles|"
+        r"score|rate|rated|grade|bubbles?|sterne|(?:sterne)?bewertung|note(?:sur5)?|notation|etoiles|"
         r"estrellas|puntuacion|valoracion|calificacion|nota|voto|stelle|valutazione|punteggio|"
         r"評価|星|评分|оценка|рейтинг",
     ],

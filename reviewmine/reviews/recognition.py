@@ -7,7 +7,7 @@ import pandas as pd
 
 from reviewmine.errors import InputError
 from reviewmine.reviews.contents import Column
-from reviewmine.reviews.fields import linked_asin, read_helpful, read_verified
+from reviewmine.reviews.fields import MISSING, linked_asin, read_helpful, read_verified
 from reviewmine.reviews.identity import names_one_review
 from reviewmine.reviews.names import BARE_TITLE, ROLES, hints_at, is_named, rank, rules_out, squash
 from reviewmine.reviews.raw import NoReviews, RawTable
@@ -198,7 +198,7 @@ class Recogniser:
             return self._only(
                 "title", [c for c in prose if _could_head(c, text) and not c.is_names]
             )
-        named = [c for c in self._named("title") if not c.is_numbers_or_links]
+        named = [c for c in self._named("title") if c.sample and not c.is_numbers_or_links]
         titles = [column for column in named if not self._titles_product(column)]
         if named and not titles:
             self.notes.append(
@@ -213,7 +213,8 @@ class Recogniser:
         if rank("title", column.name) != BARE_TITLE or column.mostly(restates_stars, 0.2):
             return False
         texts = self._raw.cells[self._found["text"][0]]
-        titles = column.cells[(column.cells != "") & ~texts.duplicated()]
+        is_filled = (column.cells != "") & ~column.cells.str.fullmatch(MISSING.pattern)
+        titles = column.cells[is_filled & ~texts.duplicated()]
         product, stars = self._taken("product"), self._taken("stars")
         if product and product.cells[titles.index].duplicated().sum() >= 2:
             return _determines(product.cells, titles)
@@ -258,7 +259,7 @@ class Recogniser:
         codes = [c for c in free if squash(c.name) == "id" or not self._raw.has_header]
         return (
             [c for c in codes if c.mostly(_PRODUCT_CODE.fullmatch)]
-            or [c for c in free if is_named("title", c.name) and self._titles_product(c)]
+            or [c for c in free if c.sample and self._titles_product(c)]
             or [c for c in free if c.mostly(linked_asin, 0.9)]
         )[:1]
 

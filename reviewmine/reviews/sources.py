@@ -118,6 +118,8 @@ class _Unpacker:
                 )
             elif data.startswith(b"PK\x03\x04"):
                 yield from self._members(name, data, depth)
+            elif data.startswith((b"ustar\0", b"ustar  \0"), 257):
+                raise InputError(f"{name} is a tar archive. Unpack it, and pass the folder.")
             else:
                 yield name, data
         except (*_UNPACKING_ERRORS, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:

@@ -22,6 +22,9 @@ _WORDS = ("one", "two", "three", "four", "five")
 _THUMB = re.compile(
     r"true|false|yes|no|(thumbs ?)?(up|down)|(not )?recommended|positive|negative|(dis)?like|👍|👎"
 )
+_SCALE_IN_NAME = re.compile(
+    r"(?<![\d.-])([01]) ?(?:-|–|to) ?(6|7|10|100)(?![\d-])|out of (6|7|10|100)\b", re.I
+)
 _STRAYS = 0.05
 
 
@@ -71,6 +74,11 @@ def parse_stars(
         return pd.Series(stars, cells.index), [f"{column} holds thumbs, so stars are left empty."]
 
     notes = []
+    if scale is None and np.isnan(tops).all() and (named := _SCALE_IN_NAME.search(str(cells.name))):
+        if named[3]:
+            tops = np.full(len(cells), float(named[3]))
+        else:
+            scale = float(named[1]), float(named[2])
     stated = np.unique(tops[tops > 1])
     if len(stated) == 1 and not (values[np.isnan(tops)] > stated[0]).any():
         tops = np.where(np.isnan(tops), stated[0], tops)
@@ -119,7 +127,8 @@ def _find_scale(column: str, values: np.ndarray, top: float) -> tuple[float, flo
         top = next((top for top in (5, 10, 100) if (values > top).sum() <= strays), math.nan)
         highest = values[values <= top].max(initial=0)
         short_of_top = top > 5 and highest <= 0.7 * top
-        if math.isnan(top) or short_of_top or (values < -1).sum() > strays:
+        are_fractions = highest <= 1 and (values % 1 > 0).any()  # Such as a classifier's scores.
+        if math.isnan(top) or short_of_top or are_fractions or (values < -1).sum() > strays:
             raise InputError(
                 f"The ratings in {column} run from {min(levels):g} to {max(levels):g}, which does "
                 "not show their scale. Name the worst and best possible, as in --stars-scale 1-7, "

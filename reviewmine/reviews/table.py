@@ -11,7 +11,7 @@ from reviewmine.errors import InputError
 from reviewmine.reviews.cleaning import clean
 from reviewmine.reviews.csv_file import unguard
 from reviewmine.reviews.dates import parse_dates
-from reviewmine.reviews.fields import linked_asin, read_helpful, read_verified
+from reviewmine.reviews.fields import MISSING, linked_asin, read_helpful, read_verified
 from reviewmine.reviews.identity import DUPLICATE, complete_ids, duplicates, names_one_review
 from reviewmine.reviews.limits import MAX_REVIEW_CHARS
 from reviewmine.reviews.narrowing import narrow, sample
@@ -27,7 +27,7 @@ COLUMNS = (
     *("verified", "helpful", "weight", "skipped"),
 )
 # The last is what a spreadsheet leaves of a long number.
-_NO_ID = r"(?i:#?n/?a|nan|null|none|-)|\d[.,]\d+E\+\d\d"
+_NO_ID = rf"{MISSING.pattern}|\d[.,]\d+E\+\d\d"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import re
 
+from reviewmine.reviews.fields import MISSING
+
 _COUNT = (
     r"[0-5](?:[.,]\d)?|one|two|three|four|five|ein(?:en)?|zwei|drei|vier|fünf|"
     r"une?|deux|trois|quatre|cinq|una|due|tre|quattro|cinque|dos|tres|cuatro|cinco"
@@ -19,10 +21,10 @@ _SHORTEST_EXCERPT = 3
 def minable_title(title: str, text: str) -> bool:
     """Tell whether a title adds to its review, and so is worth mining.
 
-    It does not if it only restates the stars, or if the shop cut it from the text.
+    It does not if it only restates the stars or says `NULL`, or if the shop cut it from the text.
     """
     title = title.strip().casefold()
-    if restates_stars(title) or not any(map(str.isalpha, title)):
+    if restates_stars(title) or MISSING.fullmatch(title) or not any(map(str.isalpha, title)):
         return False
     phrase, body = " ".join(title.strip(".…! ").split()), " ".join(text.casefold().split())
     was_cut = title.startswith(_ELLIPSIS) or title.endswith(_ELLIPSIS)

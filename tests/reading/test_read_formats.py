@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import sys
+import tarfile
 import zipfile
 from datetime import datetime
 
@@ -199,6 +200,7 @@ REFUSED = {
     "JSON at line 2": '{"text": "Fine"}\n{"text": }\n',
     "web page": "<!DOCTYPE html><p>Sign in",
     "Cannot unpack": FILES["gzip"][:40],
+    "tar archive": gzip.compress(tarfile.TarInfo("r.csv").tobuf() + b"\nstars,text\n4,Fine\n"),
     "as Parquet": b"PAR1 and no more",
     "as a workbook": b"\xd0\xcf\x11\xe0" + bytes(600),
     "holds no table": zipped({"photo.png": "x"}),

@@ -57,6 +57,7 @@ LAYOUTS = [
     "Review=title|Comment=text|Rating=stars",
     "Review=text|Comment=-reply|sentiment=-mood",
     "Artikelnummer=product|Sterne=stars|Datum=date|Überschrift=title|Bewertung=text|Antwort=-reply",
+    "Note sur 5=stars|Titre de l'avis=title|Commentaire=text|Réponse=-reply",
     "Timestamp=date|Your name=user|How would you rate it?=stars|What could be better?=text",
 ]
 
@@ -170,3 +171,12 @@ def test_links_to_one_product_name_one_product():
     links = [f"https://www.amazon.de/Mug/product-reviews/B000000001/?page={n}" for n in range(6)]
     table = read(pd.DataFrame({"start-url": links, "content": CELLS["text"]})).table
     assert set(table["product"]) == {"B000000001"}
+
+
+@pytest.mark.parametrize("titled", [0, 2])
+@pytest.mark.parametrize("mark", ["NULL", "\\N"])
+def test_titles_that_a_database_left_empty_name_no_product(mark, titled):
+    titles = CELLS["title"][:titled] + [mark] * (6 - titled)
+    table = read(frame("text=text").assign(title=titles)).table
+    assert set(table["product"]) == {""}
+    assert table["title"].tolist()[:titled] == titles[:titled]

@@ -99,6 +99,26 @@ def test_an_unclear_scale_is_asked_for():
     assert stars("16", (6, 1))[0] == [5, 1]
 
 
+@pytest.mark.parametrize("cells", ["0.2 0.6 1", "0.1 0.5 0.99", "-0.8 0.3"])
+def test_scores_up_to_one_are_not_read_as_one_star(cells):
+    with pytest.raises(InputError, match="--stars-scale"):
+        stars(cells.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Rating (1-7)", [1, 3]),
+        ("How likely, from 0 to 10?", [1.4, 2.6]),
+        ("Score out of 10", [1, 2.33]),
+        ("Rating (0-5)", [1, 4]),
+        ("Rating 2024-01-10", [1, 4]),
+    ],
+)
+def test_a_scale_in_the_header_is_believed(name, expected):
+    assert parse_stars(column("14").rename(name))[0].tolist() == expected
+
+
 @seeded
 @given(st.lists(made_of(*"0159.,/-%e★☆½ ²٣", " of ", "つ星のうち", "inf", "9" * 99), max_size=5))
 def test_any_ratings_give_stars_or_our_own_error(cells):
@@ -285,3 +305,8 @@ def test_a_title_that_adds_nothing_is_not_mined(title):
 @pytest.mark.parametrize("title", ["Five stars for the lid", "Leaks", "The li", "Wet bag..."])
 def test_a_title_of_its_own_is_mined(title):
     assert minable_title(title, "The lid is good but it leaks on trains.")
+
+
+@pytest.mark.parametrize("title", ["NULL", "N/A", "nan", "None", "\\N"])
+def test_a_mark_for_no_title_is_not_mined(title):
+    assert not minable_title(title, "The lid leaks.")
