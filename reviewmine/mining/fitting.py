@@ -150,46 +150,23 @@ class Fitter:
         if self._settings.topics != "all":
             subtopics = [subtopic for subtopic in given if not subtopic.is_topic]
             model, kept = _with_subtopics(model, len(known.topics), subtopics, evidence, sample)
-        placed = assign(model, sample)
-        first, first_leaf = len(known.topics), len(known.subtopics)
-        candidates = [
-            *self._clustering.top_phrases(np.maximum(placed.topic, -1), len(model.centres))[first:],
-            *self._clustering.top_phrases(placed.subtopic, len(model.leaves))[first_leaf:],
-        ]
-        members = [
-            *(np.flatnonzero(placed.topic == k) for k in range(first, len(model.centres))),
-            *(np.flatnonzero(placed.subtopic == k) for k in range(first_leaf, len(model.leaves))),
-        ]
-        candidates = list(map(partial(_said_twice, sample.texts), members, candidates))
-        centres = np.vstack([model.centres[first:], model.leaves[first_leaf:]])
+        groups = self._groups(model, known, evidence, sample)
 
         def subjects(texts: list[str]) -> Vectors:
             return model.lens.subjects(embed(texts))
 
-        def sides(texts: list[str]) -> list[int]:
-            vectors = embed(texts)
-            if sample.judged is not sample.vectors:  # Then the lexicon decides alone.
-                vectors = np.zeros((len(texts), sample.judged.shape[1]))
-            odds = log_odds(texts, vectors, self._heads, self._language == "en")
-            return (2 * polarity(odds, range(len(texts)))).astype(int).tolist()
-
-        keywords = pick_keywords(candidates, centres, subjects, self._settings)
-        groups = [
-            Group(rows[np.argsort(-evidence.subjects[rows] @ centre)].tolist(), centre, phrases)
-            for rows, centre, phrases in zip(members, centres, candidates, strict=True)
-        ]
+        phrases, centres = [g.phrases for g in groups], np.array([g.centre for g in groups])
+        keywords = pick_keywords(phrases, centres, subjects, self._settings)
 
         ids = [*(theme.id for theme in themes), *kept]
         labels = {topic.id: topic.label for topic in given if topic.id in ids}
         in_use = [*labels.values(), *(topic.label for topic in known.topics + known.subtopics)]
         labeller = Labeller(sample.texts, self._vocabulary, self._language, in_use, subjects)
         unnamed = [k for k, id in enumerate(ids) if not id]
-        made = [
-            labeller.topic(groups[k], evidence.names(members[k]))
-            for k in unnamed
-            if k < len(themes)
-        ]
-        made += labeller.subtopics([groups[k] for k in unnamed if k >= len(themes)], sides)
+        topical = [groups[k] for k in unnamed if k < len(themes)]
+        made = [labeller.topic(group, evidence.names(np.array(group.rows))) for group in topical]
+        sides = partial(self._sides, embed, sample)
+        made += labeller.subtopics([groups[k] for k in unnamed[len(topical) :]], sides)
         taken = self._reserved | known.parents().keys()
         described = []
         for id, its_keywords in zip(ids, keywords, strict=True):
@@ -200,6 +177,31 @@ class Fitter:
         return Topics(
             model, known.topics + topics, known.subtopics + subtopics_described, known.retired
         )
+
+    def _groups(
+        self, model: TopicModel, known: Topics, evidence: Evidence, sample: Sentences
+    ) -> list[Group]:
+        """Return the topics, and then the subtopics, that `model` has beyond the `known` ones."""
+        placed, groups = assign(model, sample), []
+        for place, centres, first in (
+            (np.maximum(placed.topic, -1), model.centres, len(known.topics)),
+            (placed.subtopic, model.leaves, len(known.subtopics)),
+        ):
+            phrases = self._clustering.top_phrases(place, len(centres))
+            for k in range(first, len(centres)):
+                rows = np.flatnonzero(place == k)
+                rows = rows[np.argsort(-evidence.subjects[rows] @ centres[k])]
+                usual = _said_twice(sample.texts, rows, phrases[k])
+                groups.append(Group(rows.tolist(), centres[k], usual))
+        return groups
+
+    def _sides(self, embed: Embed, sample: Sentences, texts: list[str]) -> list[int]:
+        """Return 1 or -1 for each text with a polarity of at least a half, and otherwise 0."""
+        vectors = embed(texts)
+        if sample.judged is not sample.vectors:  # The heads cannot read these, so words decide.
+            vectors = np.zeros((len(texts), sample.judged.shape[1]))
+        odds = log_odds(texts, vectors, self._heads, self._language == "en")
+        return (2 * polarity(odds, range(len(texts)))).astype(int).clip(-1, 1).tolist()
 
 
 def _said_twice(texts: list[str], rows: Rows, phrases: list[str]) -> list[str]:

@@ -2,31 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, dropwhile
+from itertools import chain
 from math import prod
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.language import parts_of_speech
 from reviewmine.mining.names import capitalised
 from reviewmine.mining.naming import for_use
-from reviewmine.mining.words import Vocabulary, stems, tokens, word_list
+from reviewmine.mining.statements import Statements
+from reviewmine.mining.words import Vocabulary, stems, tokens
 
 _ARTICLES = {"the", "a", "an", "my", "its", "no", "your", "their", "this", "of"}
 _BEFORE_VERBS = {"to", "i", "it", "you", "not", "can", "will", "won't", "can't", "doesn't"}
-# The stop words that can open or close a statement: "won't connect", "runs out".
-_OPENERS = {"no", "not", "too", "never", "won't", "can't", "cannot", "doesn't", "keeps", "unable"}
-_OPENERS |= {"nicht", "kein", "keine", "pas", "non", "niet", "geen", "não"}
-_CLOSERS = {"up", "out", "off", "down", "use"}
-_JOINERS = {"and", "or", "but", "i", "that", "so", "because", "when", "if", "und", "aber", "ich"}
 
-_LONGEST_STATEMENT = 5
-_STATEMENTS = 4
-_SHARED = 0.15  # This many of a group's sentences must use each word of one that names it.
 _LEAD = 2  # A group takes a side that is this many times as common as the other.
-# In cosine.
 _UNLISTED = 0.7  # A phrase from the reviews scores this much of what a ready-made name would.
+# In cosine.
 _NO_NOUN = 0.55
 _OFF_SIDE = 0.3  # "Prints fast" must not head complaints, nor a group that is divided.
 _STATED = 0.06  # "Paper jams" says more than "paper".
@@ -57,7 +50,7 @@ class Labeller:
         """`embed` gives vectors in the space of the groups' centres."""
         self._texts, self._vocabulary, self._language = texts, vocabulary, language
         self._embed = embed
-        self._everywhere = self._uses(range(len(texts)))
+        self._used = Counter(word for text in texts for word in stems(" ".join(tokens(text))))
         self._capitalised = capitalised(texts)
         self._as_noun: Counter[str] = Counter()
         self._as_verb: Counter[str] = Counter()
@@ -69,7 +62,11 @@ class Labeller:
 
     def topic(self, group: Group, names: Mapping[str, float]) -> str:
         """Return a noun phrase: one of the glossary's scored `names`, or one from the sentences."""
-        scores = dict(names) if self._language == "en" else {}
+        scores = {
+            name: score
+            for name, score in names.items()
+            if self._language == "en" and not any(map(self._vocabulary.is_ignored, tokens(name)))
+        }
         for phrase, score in self._scored(group, group.phrases).items():
             # "Message" beside "Error message" would tell the reader nothing.
             doubt = 1 - self._noun_phrase(phrase) + any(stems(phrase) < t for t in self._taken) / 4
@@ -85,7 +82,9 @@ class Labeller:
         """
         if not groups:
             return []
-        statements = [[*self._common_statements(g.rows), *self._short_sentences(g)] for g in groups]
+        statements = list(
+            map(Statements(self._texts, self._vocabulary).of, (g.rows for g in groups))
+        )
         # One call embeds them all in one batch, and the vectors are remembered.
         every = sorted({*chain(self._texts, *statements, *(group.phrases for group in groups))})
         side_of = dict(zip(every, sides(every), strict=True))
@@ -102,32 +101,6 @@ class Labeller:
             labels.append(self._best_free(scores, group))
         return labels
 
-    def _short_sentences(self, group: Group) -> list[str]:
-        """Return the most typical of the short sentences that say only what others say too."""
-        uses, vocabulary, found = self._uses(group.rows), self._vocabulary, []
-        for row in group.rows:
-            words = tokens(self._texts[row].rstrip(".!… "))
-            words = list(dropwhile(lambda word: not self._bounds(word, _OPENERS), words))
-            content = [uses[stems(word)] for word in words if vocabulary.is_content(word)]
-            if (
-                2 <= len(words) <= _LONGEST_STATEMENT
-                and min(content, default=0) >= max(2, _SHARED * len(group.rows))
-                and self._bounds(words[-1], _CLOSERS)
-                and not any(map(self._breaks, words))
-            ):
-                found.append(" ".join(words))
-        return found[:2]
-
-    def _bounds(self, word: str, stop_words: set[str]) -> bool:
-        """Whether a statement may open or close with a word."""
-        return (
-            self._vocabulary.is_content(word) or word in stop_words or word in word_list("verdicts")
-        )
-
-    def _breaks(self, word: str) -> bool:
-        """Whether a statement cannot run through a word or mark."""
-        return not word[0].isalnum() or word in _JOINERS or self._vocabulary.is_ignored(word)
-
     def _scored(self, group: Group, phrases: Sequence[str]) -> dict[str, float]:
         """Score phrases by their nearness to a group, and by how many of its sentences use them."""
         if not phrases:
@@ -139,45 +112,6 @@ class Labeller:
             count = sum(needed <= words for words in said)
             scores[phrase] = float(cosine) + for_use((count - 1) / max(1, len(said)))
         return scores
-
-    def _common_statements(self, rows: Sequence[int]) -> list[str]:
-        uses = self._uses(rows)
-        said = Counter(words for row in rows for words in set(self._statements(row)))
-
-        def own(word: str) -> float:
-            """How much a word is this group's, both often in it and seldom outside."""
-            key = stems(word)
-            return uses[key] / len(rows) * (uses[key] / max(1, self._everywhere[key])) ** 0.5
-
-        def score(words: tuple[str, ...]) -> tuple[float, tuple[str, ...]]:
-            content = [own(word) for word in words if self._vocabulary.is_content(word)]
-            return said[words] * len(words) ** 0.7 * (max(content) + sum(content)) ** 0.7, words
-
-        def is_common(words: tuple[str, ...]) -> bool:
-            judges = not (_OPENERS | word_list("verdicts")).isdisjoint(words)
-            repeats = len(stems(" ".join(words))) < len(words)
-            return not repeats and said[words] >= max(2, (0.15 if judges else 0.05) * len(rows))
-
-        best = sorted(filter(is_common, said), key=score, reverse=True)[:_STATEMENTS]
-        return [" ".join(words) for words in best]
-
-    def _uses(self, rows: Iterable[int]) -> Counter[frozenset[str]]:
-        """How many sentences use each content word, where words with the same stem are one."""
-        content = (self._vocabulary.content(self._texts[row]) for row in rows)
-        return Counter(key for words in content for key in set(map(stems, words)))
-
-    def _statements(self, row: int) -> Iterator[tuple[str, ...]]:
-        words, vocabulary = tokens(self._texts[row]), self._vocabulary
-        for start, first in enumerate(words):
-            if not self._bounds(first, _OPENERS):
-                continue
-            for end in range(start + 1, min(len(words), start + _LONGEST_STATEMENT)):
-                last, run = words[end], words[start : end + 1]
-                if self._breaks(last):
-                    break
-                closes = self._bounds(last, _CLOSERS) or (last in vocabulary.names and len(run) > 2)
-                if closes and any(map(vocabulary.is_content, run)):
-                    yield tuple(run)
 
     def _noun_phrase(self, phrase: str) -> float:
         """How well a phrase would name a topic, from 0 to 1. "Easy setup" takes a side."""
@@ -191,7 +125,7 @@ class Labeller:
         tag = parts_of_speech().get(word, "NN")
         if self._as_verb[word] > max(1, self._as_noun[word]):
             return 0.3
-        if self._as_noun[word] >= max(2, 0.15 * self._everywhere[stems(word)]):
+        if self._as_noun[word] >= max(2, 0.15 * sum(map(self._used.__getitem__, stems(word)))):
             return 1.0 if tag[:2] in ("NN", "VB") and tag not in ("VBD", "VBN") else 0.3
         return 0.8 if tag[:2] == "NN" or tag == "VBG" else 0.15
 

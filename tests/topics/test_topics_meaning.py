@@ -42,7 +42,9 @@ def found(request):
     added = {f"planted-{k}": text for k, text in enumerate(PLANTED)}
     added |= {f"foreign-{k}": text for k, text in enumerate(FOREIGN)} | LIKE
     added = pd.DataFrame({"review_id": list(added), "text": list(added.values()), "stars": 3})
-    return reviewmine.analyze(pd.concat([reviews, added], ignore_index=True), fast=True)
+    return reviewmine.analyze(
+        pd.concat([reviews, added], ignore_index=True), fast=True, stop_words=["upkeep"]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +85,8 @@ def test_labels_are_short_and_distinct(found):
     assert len(set(map(stems, labels))) == len(labels)
     assert max(len(label.split()) for label in labels) <= 5
     words = set(" ".join(found.topics["label"]).lower().split())
-    assert words.isdisjoint(word_list("verdicts") - {"choice"})
+    assert words.isdisjoint(word_list("verdicts") - {"choice"} | {"upkeep"})
+    assert "cleaning" in words
 
 
 def test_keywords_hold_no_stop_words(found):
