@@ -24,7 +24,7 @@ class Quoter:
         length = text.str.len()
         readable = np.minimum(length / 40, 1) - np.maximum(length - 90, 0) / 200
         fragment = text.str.match(_DANGLING) | text.str.contains(_UNFINISHED)
-        self._quality = (0.35 * readable - 0.2 * fragment).to_numpy()
+        self._quality = (0.35 * readable - 0.3 * fragment).to_numpy()
         self._polarity = sentences["polarity"].to_numpy()
         self._stars = sentences["stars"].fillna(3).to_numpy()
         self._texts, self._reviews = text.tolist(), sentences["review_id"].tolist()

@@ -16,6 +16,7 @@ from reviewmine.mining.words import Vocabulary, stems, tokens
 
 _ARTICLES = {"the", "a", "an", "my", "its", "no", "your", "their", "this", "of"}
 _BEFORE_VERBS = {"to", "i", "it", "you", "not", "can", "will", "won't", "can't", "doesn't"}
+_SHOUTED = re.compile(r"\b[A-Z]{5,}\b")
 
 _LEAD = 2  # A group takes a side that is this many times as common as the other.
 _UNLISTED = 0.7  # A phrase from the reviews scores this much of what a ready-made name would.
@@ -139,6 +140,7 @@ class Labeller:
             for found in pattern.findall(self._texts[row])
         )
         usual = max(sorted(written, reverse=True), key=written.__getitem__, default=phrase)
+        usual = _SHOUTED.sub(lambda word: word[0].lower(), usual)
         return usual[0].upper() + usual[1:] if usual[:2].islower() else usual
 
     def _best_free(self, scores: Mapping[str, float], group: Group) -> str:

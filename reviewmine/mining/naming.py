@@ -18,7 +18,7 @@ _HARDLY = 0.1
 _PLAIN = 0.72  # The further a fit to an aspect is below this,
 _DOUBT = 8  # the more it needs its words to be used.
 _OTHER_LABEL = 0.18  # Another of an aspect's labels is taken if more sentences than this use it.
-_SOME_NAME = 0.35  # A name that scores less says nothing of a group.
+SOME_NAME = 0.35  # A name that scores less says nothing of a group.
 _AS_WELL = 0.1
 _SHORTLIST = 12
 # Words that round off a name, and that reviewers need not use.
@@ -75,7 +75,7 @@ class Glossary:
         same = {name}.union(*(labels for labels in self._aspects if name in labels))
         theirs = max(others.get(label, 0) for label in same)
         is_their_best = theirs == max(others.values(), default=0)
-        return min(score, theirs) >= _SOME_NAME and (is_their_best or theirs >= score - _AS_WELL)
+        return min(score, theirs) >= SOME_NAME and (is_their_best or theirs >= score - _AS_WELL)
 
 
 @cache

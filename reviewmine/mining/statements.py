@@ -11,6 +11,7 @@ _OPENERS = {"no", "not", "too", "never", "won't", "can't", "cannot", "doesn't", 
 _OPENERS |= {"nicht", "kein", "keine", "pas", "non", "niet", "geen", "não"}
 _CLOSERS = {"up", "out", "off", "down", "use"}
 _JOINERS = {"and", "or", "but", "i", "that", "so", "because", "when", "if", "und", "aber", "ich"}
+_COARSE = {"crap", "crappy", "sucks", "suck", "sucked", "shit", "shitty", "fucking", "damn", "ugh"}
 
 _LONGEST_STATEMENT = 5
 _STATEMENTS = 4
@@ -26,7 +27,8 @@ class Statements:
 
     def of(self, rows: Sequence[int]) -> list[str]:
         """Return a few statements in lower case. The most typical `rows` must come first."""
-        return [*self._common_statements(rows), *self._short_sentences(rows)]
+        found = [*self._common_statements(rows), *self._short_sentences(rows)]
+        return [statement for statement in found if _COARSE.isdisjoint(statement.split())]
 
     def _short_sentences(self, rows: Sequence[int]) -> list[str]:
         """Return the most typical of the short sentences that say only what others say too."""

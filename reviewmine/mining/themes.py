@@ -14,6 +14,7 @@ from reviewmine.encoders import Vectors, unit
 from reviewmine.mining.evidence import Evidence
 from reviewmine.mining.heads import PARTICULAR
 from reviewmine.mining.lens import neighbours
+from reviewmine.mining.naming import SOME_NAME
 from reviewmine.mining.topic_model import Mask, Rows, specificity
 
 FEWEST, MOST = 8, 25
@@ -162,12 +163,10 @@ def _merged_by_name(themes: list[Theme], evidence: Evidence) -> list[Theme]:
 
 
 def _is_vague(theme: Theme, evidence: Evidence) -> bool:
-    """Whether nothing says what a theme is about: no aspect, no name, no word of its own."""
-    return (
-        theme.aspect is None
-        and evidence.own_word(theme.rows) < _OWN_WORD
-        and max(evidence.names(theme.rows).values(), default=1) < _GOOD_NAME
-    )
+    """Whether nothing says what a theme is about: no name, and no word of its own."""
+    named = max(evidence.names(theme.rows).values(), default=1)
+    needed = _GOOD_NAME if theme.aspect is None else SOME_NAME
+    return named < needed and evidence.own_word(theme.rows) < _OWN_WORD
 
 
 def _stands_apart(theme: Theme, evidence: Evidence) -> bool:
