@@ -40,6 +40,7 @@ _ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d\dE\+\d\d")  # Off by up to two m
 _THREE_NUMBERS = re.compile(
     r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?((?:19|20)?\d\d)(?![\d/]|\.\d)", re.ASCII
 )
+_SHORT_MONTH = re.compile(r"([^\W\d]{3,4})-(\d\d)")
 _FORMS = [
     re.compile(form, re.ASCII)
     for form in (
@@ -78,6 +79,9 @@ def parse_dates(
     if _is_year_first(distinct):
         read |= {value: _read("20" + value) for value in distinct if _THREE_NUMBERS.match(value)}
         notes.append("Dates were read as year, month, day.")
+    if _is_month_and_year(distinct):
+        read = {value: _read(value.replace("-", " 20")) for value in distinct}
+        notes.append("Dates were read as month and year.")
     if differing := {value: r for value, r in read.items() if r.day_first != r.month_first}:
         day_first = _is_day_first(str(values.name), differing, day_first, month_first)
         notes.append(f"Dates were read with the {'day' if day_first else 'month'} first.")
@@ -126,6 +130,14 @@ def _is_year_first(values: Iterable[str]) -> bool:
     ends = [(int(match[1]), int(match[4])) for match in matches]
     possible = all(10 <= first <= now and last <= 31 for first, last in ends)
     return possible and any(last > now for _, last in ends)
+
+
+def _is_month_and_year(values: Iterable[str]) -> bool:
+    """Tell a spreadsheet's `Mar-24` from 24 March: few past years, each with several months."""
+    matches = [_SHORT_MONTH.fullmatch(value) for value in values if value]
+    years = {int(match[2]) for match in matches if match}
+    is_past = max(years, default=100) <= date.today().year % 100
+    return all(matches) and is_past and len(years) <= min(12, len(matches) / 3)
 
 
 def _read(value: str) -> _Readings:

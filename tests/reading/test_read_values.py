@@ -174,6 +174,11 @@ def test_a_date_is_not_made_up(cell):
     assert "Left 1 date empty" in notes[0]
 
 
+def test_the_whole_column_tells_a_short_year_from_a_day():
+    assert dates("Jan-24", "Mar-24", "Dec-24") == ["2024-01-01", "2024-03-01", "2024-12-01"]
+    assert dates("Jan-24", "Mar-05", "Dec-19") == ["", "", ""]
+
+
 def test_the_whole_column_decides_whether_the_day_comes_first():
     assert dates("01/02/2024", "31/01/2024") == ["2024-02-01", "2024-01-31"]
     assert dates("01/02/24 10:30", "1/31/24 9:00") == ["2024-01-02", "2024-01-31"]
