@@ -23,6 +23,7 @@ _UNLISTED = 0.7  # A phrase from the reviews scores this much of what a ready-ma
 # In cosine.
 _NO_NOUN = 0.55
 _OFF_SIDE = 0.3  # "Prints fast" must not head complaints, nor a group that is divided.
+_REPEATED = 0.25
 _STATED = 0.06  # "Paper jams" says more than "paper".
 
 
@@ -99,6 +100,11 @@ class Labeller:
                 scores[phrase] += _STATED * ((phrase in found) + (len(words) > 1)) - unfinished
                 if side := side_of[phrase]:
                     scores[phrase] += _STATED if count[side] > _LEAD * count[-side] else -_OFF_SIDE
+            # The best label is often its topic's, and the next best a stray word.
+            best = max(scores, key=scores.__getitem__, default="")
+            is_taken = best and stems(best) in self._taken
+            if is_taken and self._language == "en" and best.count(" ") < 3:
+                scores[f"{best} in general"] = scores[best] - _REPEATED
             labels.append(self._best_free(scores, group))
         return labels
 

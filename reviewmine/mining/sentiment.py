@@ -59,11 +59,12 @@ def log_odds(texts: Sequence[str], vectors: Vectors, heads: Heads, english: bool
 
 def polarity(odds: Vectors, reviews: ArrayLike) -> Vectors:
     """Turn `log_odds` into -1 to 1. The rest of its review decides a sentence that is in doubt."""
-    alone = pd.Series(np.tanh(odds[:, 0] / 2))
-    review = alone.groupby(np.asarray(reviews))
-    context = ((review.transform("sum") - alone) / review.transform("size")).to_numpy()
+    own = pd.Series(np.tanh(odds[:, 0] / 2))
+    review = own.groupby(np.asarray(reviews))
+    context = ((review.transform("sum") - own) / review.transform("size")).to_numpy()
     side, neutral = (odds + _LEAN).T
-    signed = np.tanh((side + _CONTEXT * context) / 2) * expit(-neutral)
+    alone, in_context = np.tanh([side / 2, (side + _CONTEXT * context) / 2]) * expit(-neutral)
+    signed = np.where(abs(alone) >= NEUTRAL_BAND, alone, in_context)
     return np.copysign(np.maximum(np.abs(signed).round(4), 1e-4), signed)
 
 

@@ -48,6 +48,11 @@ def test_the_rest_of_a_review_decides_only_what_is_in_doubt():
     assert np.sign(polarity).tolist() == [-1, 1, -1, -1, -1, 1]
 
 
+def test_a_mild_complaint_in_a_glowing_review_stays_one():
+    odds = np.array([[-1.5, -3], [6, -3], [6, -3], [6, -3]])
+    assert sentiment.polarity(odds, ["a"] * 4)[0] < -sentiment.NEUTRAL_BAND
+
+
 def test_polarity_is_never_rounded_to_zero():
     assert sentiment.polarity(np.array([[-1.0, 30.0]]), ["a"])[0] < 0
 
