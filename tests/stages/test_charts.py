@@ -8,7 +8,7 @@ import pytest
 from reviewmine.charts import as_svg, label_points, new_figure, spread_out, themed
 from reviewmine.encoders import unit
 from reviewmine.insights.layout import plane
-from reviewmine.report.figures import FIGURES, ranking
+from reviewmine.report.figures.first import FIGURES, ranking
 
 
 @pytest.mark.filterwarnings("error")
