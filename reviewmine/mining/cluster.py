@@ -27,6 +27,10 @@ with suppress(AttributeError):
     layouts._nb_optimize_layout_euclidean_single_epoch.enable_caching()
 
 _CANDIDATES = 16
+_QUICK = {
+    "init": "pca",
+    "compatibility_layout": True,
+}  # The newer layout takes a minute to compile.
 
 
 class PhraseCounter(CountVectorizer):
@@ -67,9 +71,8 @@ class Clustering:
             min_dist=0.0,
             metric="cosine",
             n_epochs=200,
-            init="pca",
             random_state=settings.seed,
-            compatibility_layout=True,  # The newer layout takes most of a minute to compile.
+            **_QUICK,
         )
         clusterer = build(
             settings,
@@ -108,6 +111,15 @@ class Clustering:
             self._model.update_topics(self._documents, **self._words)
         found = self._model.topic_representations_
         return [_distinct([phrase for phrase, _ in found.get(k, [])]) for k in range(count)]
+
+
+def flatten(subjects: Vectors, seed: int) -> Vectors:
+    """Lay sentences out in two dimensions, like near like."""
+    count = min(12, len(subjects) - 1)
+    layout = UMAP(count, metric="cosine", min_dist=0.25, n_epochs=80, random_state=seed, **_QUICK)
+    layout.precomputed_knn = neighbours(subjects, count)
+    with warnings.catch_warnings(action="ignore"):  # It warns of what we chose on purpose.
+        return np.nan_to_num(layout.fit_transform(subjects))
 
 
 def _distinct(phrases: list[str]) -> list[str]:

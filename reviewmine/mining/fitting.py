@@ -9,8 +9,9 @@ import numpy as np
 from reviewmine.encoders import Vectors, text_key, unit
 from reviewmine.errors import InputError
 from reviewmine.ids import new_id
+from reviewmine.mining.atlas import LANDMARKS, among
 from reviewmine.mining.carrying import Given, adopt, unlike
-from reviewmine.mining.cluster import Clustering
+from reviewmine.mining.cluster import Clustering, flatten
 from reviewmine.mining.evidence import Evidence
 from reviewmine.mining.heads import Heads
 from reviewmine.mining.keywords import pick_keywords
@@ -118,6 +119,14 @@ class Fitter:
         topics = [topic for topic in given if topic.is_topic]
         themes = adopt(themes, topics, _centres(topics, known.model), evidence, grow=False)
         return self._grown(known, themes, topics, evidence, sample, embed)
+
+    def places(self, lens: Lens, sentences: Sentences) -> Vectors:
+        """Return each sentence's place on the sentence map."""
+        subjects, rows = lens.subjects(sentences.vectors), self._sample[:LANDMARKS]
+        laid_out = flatten(subjects[rows], self._settings.seed)
+        places = among(subjects[rows], laid_out, subjects)
+        places[rows] = laid_out
+        return places
 
     def _evidence(self, model: TopicModel, sample: Sentences) -> Evidence:
         subjects = model.lens.subjects(sample.vectors)

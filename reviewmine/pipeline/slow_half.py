@@ -9,6 +9,7 @@ import pandas as pd
 
 from reviewmine.encoders import Embedder, Vectors, text_key
 from reviewmine.errors import InputError, SettingsError
+from reviewmine.mining.atlas import LANDMARKS, among
 from reviewmine.mining.carrying import Given
 from reviewmine.mining.examples import examples_by_name
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
@@ -68,9 +69,10 @@ def mine(
         topics = fitter.fit(sentences, models.embed, given)
         topics = replace(topics, retired=[id for id in topics.retired if id not in carry.own])
         topics = with_namesakes(topics, carry)
+        places = fitter.places(topics.model.lens, sentences)
     if isinstance(settings.topics, int) and len(topics.topics) < settings.topics:
         progress.note(f"These reviews hold only {counted(len(topics.topics), 'topic')}.")
-    table = _placed_and_scored(table, sentences, topics, models, progress)
+    table = _placed_and_scored(table, sentences, topics, places, models, progress)
     about: dict[str, Any] = {
         "settings": record(settings),
         "model": models.about(),
@@ -104,7 +106,8 @@ def extend(
             topics = _with_new_topics(topics, theme, sentences, models, settings, carry)
     if new > len(texts) / 2:
         progress.note("The topics were found in under half of these sentences. Try --refit.")
-    table = _placed_and_scored(table, sentences, topics, models, progress)
+    places = _places_kept(previous, sentences, models)
+    table = _placed_and_scored(table, sentences, topics, places, models, progress)
     added = [topic.id for topic in topics.topics[len(previous.topics.topics) :]]
     moving = set(table["text"][table["topic_id"].isin(added)]) & set(compress(texts, theme >= 0))
     before = previous.sentences.drop_duplicates("text").set_index("text")
@@ -122,6 +125,17 @@ def extend(
         vectors=models.vectors(),
         about=about,
     )
+
+
+def _places_kept(previous: State, sentences: Sentences, models: Models) -> Vectors:
+    """Leave earlier sentences where they are on the map, and put the new ones among them."""
+    known = previous.sentences.groupby("text")[["x", "y"]].first()
+    landmarks, lens = known[:: 1 + len(known) // LANDMARKS], previous.topics.model.lens
+    places = known.reindex(sentences.texts).to_numpy(copy=True)
+    new = np.isnan(places[:, 0])
+    subjects = lens.subjects(models.embed(landmarks.index.tolist()))
+    places[new] = among(subjects, landmarks.to_numpy(), lens.subjects(sentences.vectors[new]))
+    return places
 
 
 def _check_same_encoder(embed: Embedder) -> None:
@@ -192,10 +206,17 @@ def _sentences(
 
 
 def _placed_and_scored(
-    table: pd.DataFrame, sentences: Sentences, topics: Topics, models: Models, progress: Progress
+    table: pd.DataFrame,
+    sentences: Sentences,
+    topics: Topics,
+    places: Vectors,
+    models: Models,
+    progress: Progress,
 ) -> pd.DataFrame:
     with progress.stage("Scoring sentences"):
         rows: np.ndarray = pd.Index(sentences.texts).get_indexer(table["text"])
         topic, subtopic = topics.ids(assign(topics.model, sentences))
         scores = models.scores(sentences, rows, table["review_id"])
-        return table.assign(topic_id=topic[rows], subtopic_id=subtopic[rows], **scores, flag="")
+        table = table.assign(topic_id=topic[rows], subtopic_id=subtopic[rows], **scores, flag="")
+        x, y = places[rows].astype(float).round(3).T
+        return table.assign(x=x, y=y)
