@@ -23,15 +23,16 @@ from reviewmine.settings import ReadSettings
 _STDIN = "-"
 
 
-def read_reviews(source: Any, settings: ReadSettings) -> Reviews:
+def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> Reviews:
     """Read a path (`-` is standard input), a list of paths, or a pandas or Polars frame.
 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
+    The column `by`, where there is one, becomes `segment`.
     """
     parts: list[tuple[str, Reviews]] = []
     passed_over: list[str] = []
     for tables in _inputs(source, settings.encoding):
-        found, others = _with_reviews(tables, settings)
+        found, others = _with_reviews(tables, settings, by)
         parts += found
         passed_over += others
     notes = [
@@ -54,7 +55,7 @@ def source_paths(source: Any) -> list[Path]:
 
 
 def _with_reviews(
-    tables: Iterator[RawTable], settings: ReadSettings
+    tables: Iterator[RawTable], settings: ReadSettings, by: str | None
 ) -> tuple[list[tuple[str, Reviews]], list[str]]:
     """Read the tables of one input, and name those, such as a sheet of notes, with no reviews."""
     found: list[tuple[str, Reviews]] = []
@@ -68,7 +69,7 @@ def _with_reviews(
         except NoReviews as fault:
             faults.append((len(raw.cells), fault))
             continue
-        found.append((raw.name, typed_reviews(raw, roles, settings)))
+        found.append((raw.name, typed_reviews(raw, roles, settings, by)))
         if roles.is_sure:
             sure.append(found[-1])
     if not found:

@@ -62,6 +62,11 @@ def day(value: Any) -> date:
         raise ValueError("a date such as 2026-03-31") from None
 
 
+def or_none(check: Check) -> Check:
+    """Also take `none`, which undoes a setting that a folder remembers."""
+    return lambda value: None if value == "none" else check(value)
+
+
 def scale(value: Any) -> tuple[float, float]:
     try:
         ends = re.split(r"(?<=\d)\s*[-,]", value) if isinstance(value, str) else value
@@ -217,6 +222,15 @@ class Settings(ReadSettings):
     )
     star_mix: tuple[float, ...] | None = option(
         None, star_shares, "the product's real mix of ratings, five stars first", "54,13,8,6,19"
+    )
+    by: str | None = option(
+        None, or_none(text), "compare this column's values (default: products, variants)", "COLUMN"
+    )
+    focus: str | None = option(
+        None, or_none(text), "say where this one wins and loses against each rival", "PRODUCT"
+    )
+    split_at: date | None = option(
+        None, or_none(day), "compare the reviews before this day with those from it on", "DATE"
     )
     sentiment: Any = option("head", scorer, "what scores polarity", "head|textblob")
     stop_words: tuple[str, ...] = option(

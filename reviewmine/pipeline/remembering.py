@@ -61,7 +61,7 @@ def recall(about: Mapping[str, Any], given: Mapping[str, Any], refit: bool = Fal
                 f"{asked[name]!r}. Add --refit to find them afresh, keeping your labels, "
                 "or leave the setting out."
             )
-    kept = ["sentiment", "star_mix", *shaping]
+    kept = ["sentiment", "star_mix", "by", "focus", "split_at", *shaping]
     taken = {name: recorded[name] for name in kept if not is_object(recorded[name])}
     return Settings(**taken | given)
 

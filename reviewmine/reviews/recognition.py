@@ -17,7 +17,7 @@ from reviewmine.reviews.wording import listed, quoted
 
 _LONGEST_TITLES = 8  # In words, on average.
 _PRODUCT_CODE = re.compile(r"B0[0-9A-Z]{8}|(?=0|\d{9}X)\d{9}[\dX]|97[89]\d{10}")
-_PERSON_CODE = re.compile(r"A(?=.*[G-Z])[0-9A-Z]{11,27}|[^@\s]+@[^@\s]+|7656119\d{10}")
+PERSON_CODE = re.compile(r"A(?=.*[G-Z])[0-9A-Z]{11,27}|[^@\s]+@[^@\s]+|7656119\d{10}")
 _OF_A_CATALOGUE = re.compile(r".*price|stock|brand|sku|categor(y|ies)")
 _FRACTION = re.compile(r"0\.0*[1-9]")
 _OF_A_WORK = re.compile(r"isbn\d*|publisher|director|genres?")
@@ -248,7 +248,7 @@ class Recogniser:
                 column.filled >= 0.5
                 and names_one_review(column.cells, texts, allow_edits=False)
                 and not column.mostly(_PRODUCT_CODE.fullmatch)
-                and not column.mostly(_PERSON_CODE.fullmatch)
+                and not column.mostly(PERSON_CODE.fullmatch)
                 and not any(column.cells.equals(other.cells) for other in others)
             ):
                 return [column]

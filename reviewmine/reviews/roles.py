@@ -52,25 +52,31 @@ def recognise(raw: RawTable, settings: ReadSettings) -> Roles:
     return Roles(columns, False, is_sure, recogniser.notes)
 
 
+def find_column(names: list[str], wanted: str) -> str | None:
+    """Find a column by its name, however spelt, or its number."""
+    alike = [other for other in names if squash(other) == squash(wanted)]
+    numbered = {str(number): other for number, other in enumerate(names, 1)}
+    return wanted if wanted in names else alike[0] if len(alike) == 1 else numbered.get(wanted)
+
+
+def no_such_column(names: list[str], wanted: str, where: str, option: str) -> str:
+    """Say that a column is missing, and what there is to choose from."""
+    near = difflib.get_close_matches(wanted, names, n=1)
+    return (
+        f"There is no column {quoted(wanted)} in {where} ({option}). "
+        + (f"Did you mean {quoted(near[0])}? " if near else "")
+        + f"The columns are {listed(names)}."
+    )
+
+
 def _look_up(raw: RawTable, role: str, name: str) -> list[str]:
-    """Find a column by its name, however spelt, or its number. Also takes `a,b` and `none`."""
+    """Find the column of a role. Also takes `a,b` and `none`."""
     names = list(raw.cells)
-
-    def find(wanted: str) -> str | None:
-        alike = [other for other in names if squash(other) == squash(wanted)]
-        numbered = {str(number): other for number, other in enumerate(names, 1)}
-        return wanted if wanted in names else alike[0] if len(alike) == 1 else numbered.get(wanted)
-
-    if column := find(name):
+    if column := find_column(names, name):
         return [column]
-    parts = [find(part.strip()) or "" for part in name.split(",")]
+    parts = [find_column(names, part.strip()) or "" for part in name.split(",")]
     if role == "text" and all(parts):
         return parts
     if role != "text" and name.lower() == "none":
         return []
-    near = difflib.get_close_matches(name, names, n=1)
-    raise NoReviews(
-        f"There is no column {quoted(name)} in {raw.name} (--{role}-column). "
-        + (f"Did you mean {quoted(near[0])}? " if near else "")
-        + f"The columns are {listed(names)}."
-    )
+    raise NoReviews(no_such_column(names, name, raw.name, f"--{role}-column"))

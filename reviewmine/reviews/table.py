@@ -1,7 +1,7 @@
 """Building the table of reviews from raw tables whose columns have their roles."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from reviewmine.reviews.limits import MAX_REVIEW_CHARS
 from reviewmine.reviews.narrowing import narrow, sample
 from reviewmine.reviews.raw import RawTable
 from reviewmine.reviews.roles import Roles
+from reviewmine.reviews.segments import read_segment, segment_column
 from reviewmine.reviews.stars import parse_stars
 from reviewmine.reviews.titles import minable_title
 from reviewmine.reviews.wording import counted, quoted
@@ -24,7 +25,7 @@ from reviewmine.settings import ReadSettings
 
 COLUMNS = (
     *("review_id", "product", "variant", "stars", "date", "title", "text"),
-    *("verified", "helpful", "weight", "skipped"),
+    *("verified", "helpful", "weight", "skipped", "segment", "sort", "capped"),
 )
 # The last is what a spreadsheet leaves of a long number.
 _NO_ID = rf"{MISSING.pattern}|\d[.,]\d+E\+\d\d"
@@ -40,10 +41,17 @@ class Reviews:
     """The source's column for each role that was found. Joined columns read `a + b`."""
     notes: list[str]
     """Sentences for the user. The first says which columns were taken."""
+    names: list[str] = field(default_factory=list)
+    """All the columns of the source."""
 
 
-def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Reviews:
-    """Convert one table's cells. The result has a `user` column, and only the input's own ids."""
+def typed_reviews(
+    raw: RawTable, roles: Roles, settings: ReadSettings, by: str | None = None
+) -> Reviews:
+    """Convert one table's cells. The result has a `user` column, and only the input's own ids.
+
+    The column `by`, if the table has it, becomes `segment`.
+    """
     blank = pd.Series("", index=raw.cells.index, dtype="str")
 
     def parts(role: str) -> list[pd.Series]:
@@ -53,12 +61,16 @@ def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Review
     def cells(role: str) -> pd.Series:
         return parts(role)[0]
 
+    def own(name: str) -> pd.Series:
+        return unguard(raw.cells[name]) if roles.is_own and name in raw.cells else blank
+
     try:
         stars, star_notes = parse_stars(cells("stars"), settings.stars_scale)
         dates, date_notes = parse_dates(cells("date"), settings.day_first, settings.month_first)
     except InputError as error:
         raise InputError(f"{raw.name}: {error}") from None
-    skipped = unguard(raw.cells["skipped"]) if roles.is_own else blank
+    segment = segment_column(raw, roles, settings, by) if by else None
+    segments = raw.cells[segment] if segment and not roles.is_own else own(segment or "segment")
     table = pd.DataFrame(
         {
             "review_id": cells("id").mask(cells("id").str.fullmatch(_NO_ID), ""),
@@ -71,7 +83,10 @@ def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Review
             "verified": _each(cells("verified"), read_verified, "boolean"),
             "helpful": _each(cells("helpful"), read_helpful, "Int64"),
             "weight": _weights(raw) if roles.is_own else 1.0,
-            "skipped": skipped.mask(blank.index.isin(raw.malformed), "malformed row"),
+            "skipped": own("skipped").mask(blank.index.isin(raw.malformed), "malformed row"),
+            "segment": _each(segments, read_segment, "str"),
+            "sort": own("sort"),
+            "capped": _each(own("capped"), read_verified, "boolean"),
             "user": cells("user"),
         }
     )
@@ -83,7 +98,7 @@ def typed_reviews(raw: RawTable, roles: Roles, settings: ReadSettings) -> Review
         if role != "user"
     )
     notes = [f"Took {taken}.", *raw.notes, *roles.notes, *star_notes, *date_notes]
-    return Reviews(table, columns, notes)
+    return Reviews(table, columns | ({"segment": segment} if segment else {}), notes, [*raw.cells])
 
 
 def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) -> Reviews:
@@ -105,7 +120,8 @@ def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) 
         notes.append(f"Skipped {reasons.sum():,} of {counted(len(table), 'row')}: {counts}.")
     table, sample_notes = sample(table, settings)
     columns = {role: name for part in reversed(parts) for role, name in part.columns.items()}
-    return Reviews(table, columns, [*notes, *narrowing_notes, *sample_notes])
+    names = list(dict.fromkeys(name for part in parts for name in part.names))
+    return Reviews(table, columns, [*notes, *narrowing_notes, *sample_notes], names)
 
 
 def _ids_collide(parts: Sequence[Reviews]) -> bool:
