@@ -1,5 +1,5 @@
-"""What the sentences add up to: shares, stars gained and lost, verdicts and quotes."""
+"""What the sentences add up to: shares, stars gained and lost, quotes, trends and comparisons."""
 
-from reviewmine.insights.findings import Findings, find
+from reviewmine.insights.findings import Findings, Questions, find
 
-__all__ = ["Findings", "find"]
+__all__ = ["Findings", "Questions", "find"]

@@ -9,15 +9,34 @@ import pandas as pd
 
 from reviewmine.encoders import Vectors, unit
 from reviewmine.ids import GENERAL_ID
+from reviewmine.insights.comparison import Comparison, compare
 from reviewmine.insights.layout import plane
+from reviewmine.insights.mentions import Mentions
+from reviewmine.insights.periods import Calendar
 from reviewmine.insights.quotes import Quoter
-from reviewmine.insights.sampling import is_sample_by_stars
+from reviewmine.insights.ratings import Ratings, ratings
+from reviewmine.insights.sampling import is_drawn_by_stars
 from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, is_listed, tabulate
+from reviewmine.insights.trends import Changes, changes
+from reviewmine.insights.wording import Words, keyword_counts
 from reviewmine.reviews import DUPLICATE
 
 _QUOTES = 3
 _EXAMPLES = 5
 _LIKE = 0.28  # The cosine from which two topics are worth the user's look.
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What the user asked besides the topics, and which `words` of a text are worth showing."""
+
+    by: str | None = None
+    focus: str | None = None
+    split_at: str | None = None
+    words: Words = str.split
+
+
+_NOTHING_MORE = Questions()
 
 
 @dataclass(frozen=True)
@@ -33,6 +52,23 @@ class Findings:
     places: pd.DataFrame
     """By topic id: `x` and `y` on the topic map, and a lighter topic that it is `like`."""
     overview: dict[str, Any]
+    changes: Changes
+    ratings: Ratings
+    comparison: Comparison | None
+    similarity: pd.DataFrame
+    """The cosines between the topics' centres, with their ids as index and as columns."""
+    keywords: pd.DataFrame
+    """`topic_id`, `keyword`, and how many of the topic's `reviews` use it, in keyword order."""
+
+    @property
+    def hierarchy(self) -> np.ndarray:
+        """SciPy's average linkage over the rows of `topics`, by cosine distance."""
+        if len(self.topics) < 2:
+            return np.empty((0, 4))
+        from scipy.cluster.hierarchy import linkage  # Only a figure needs this tenth of a second.
+
+        cosines = self.similarity.to_numpy()[np.triu_indices(len(self.topics), 1)]
+        return linkage(1 - cosines, "average")
 
     @property
     def strengths(self) -> pd.DataFrame:
@@ -57,6 +93,7 @@ def find(
     descriptions: Mapping[str, tuple[str, str]],
     subjects: Vectors,
     rows: np.ndarray,
+    asked: Questions = _NOTHING_MORE,
 ) -> Findings:
     """Add up sentences. Each id has a label and keywords; sentence i has `subjects[rows[i]]`."""
     mined = reviews[reviews["skipped"] == ""].set_index("review_id")
@@ -81,14 +118,22 @@ def find(
 
     sums = [subjects[rows[of_topic[id]]].sum(axis=0) for id in topics["topic_id"]]
     centres = unit(np.array(sums).reshape(len(sums), subjects.shape[1]))
+    ids, by_stars = topics["topic_id"].tolist(), is_drawn_by_stars(reviews)
+    mentions = Mentions.of(reviews, sentences, topics)
+    calendar = Calendar.of(reviews["date"][reviews["skipped"] != DUPLICATE])
     return Findings(
         reviews=reviews,
         sentences=sentences,
         topics=topics,
         subtopics=subtopics,
         quotes=_quotes(rated, quoter, topics, of_topic),
-        places=_places(topics["topic_id"].tolist(), centres),
-        overview=_overview(reviews, mined, sentences) | {"topics": len(topics)},
+        places=_places(ids, centres),
+        overview=_overview(reviews, mined, sentences, by_stars) | {"topics": len(topics)},
+        changes=changes(mentions, calendar, by_stars, asked.split_at),
+        ratings=ratings(reviews, sentences, calendar, by_stars, asked.words),
+        comparison=compare(reviews, mentions, by_stars, asked.by, asked.focus),
+        similarity=pd.DataFrame((centres @ centres.T).astype(float).clip(-1, 1).round(4), ids, ids),
+        keywords=keyword_counts(topics, sentences),
     )
 
 
@@ -136,7 +181,7 @@ def _places(ids: list[str], centres: Vectors) -> pd.DataFrame:
 
 
 def _overview(
-    reviews: pd.DataFrame, mined: pd.DataFrame, sentences: pd.DataFrame
+    reviews: pd.DataFrame, mined: pd.DataFrame, sentences: pd.DataFrame, by_stars: bool
 ) -> dict[str, Any]:
     counted = reviews[reviews["skipped"] != DUPLICATE]
     rated = counted[counted["stars"].notna() & (counted["weight"] > 0)]
@@ -159,7 +204,7 @@ def _overview(
         "mean_stars": None if mean is None else round(float(mean), 3),
         "uses_stars": can_use_stars(mined),
         "weighted": is_weighted,
-        "sample_by_stars": not is_weighted and is_sample_by_stars(rated["stars"]),
+        "sample_by_stars": by_stars and not is_weighted,
         "polarity_agreement": _agreement(mined, sentences),
     }
 

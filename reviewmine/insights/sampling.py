@@ -6,25 +6,52 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.errors import SettingsError
+from reviewmine.reviews import DUPLICATE
 
 LEVELS = [5, 4, 3, 2, 1]
 _FEWEST_AT_A_LEVEL = 20
+_LATE, _LATE_IF_ROUND = 1e-6, 0.01  # The chance of so late a start. Caps are round numbers.
 
 
-def _levels(stars: pd.Series) -> pd.Series:
+def star_levels(stars: pd.Series) -> pd.Series:
+    """Round ratings to whole stars."""
     return np.floor(stars + 0.5).clip(1, 5)
 
 
 def is_sample_by_stars(stars: pd.Series) -> bool:
     """Whether star levels are as even as a scrape capped at each level leaves them."""
-    counts = np.sort(_levels(stars).value_counts().reindex(LEVELS, fill_value=0).to_numpy())[::-1]
+    counts = np.sort(star_levels(stars).value_counts().reindex(LEVELS, fill_value=0).to_numpy())[
+        ::-1
+    ]
     all_alike, three_capped = counts[4] >= 0.75 * counts[0], counts[2] >= 0.97 * counts[0]
     return bool(counts[2] >= _FEWEST_AT_A_LEVEL and (all_alike or three_capped))
 
 
+def is_drawn_by_stars(reviews: pd.DataFrame) -> bool:
+    """Whether the weights, the scraper or the reviews themselves show a sample drawn by stars."""
+    counted = reviews[reviews["skipped"] != DUPLICATE]
+    if (counted["weight"] != 1).any() or counted["capped"].any():
+        return True
+    if counted["capped"].notna().all():
+        return False
+    return is_sample_by_stars(counted["stars"]) or _commonest_starts_late(counted)
+
+
+def _commonest_starts_late(reviews: pd.DataFrame) -> bool:
+    """A scrape that hit its cap at one or two levels lacks their older reviews altogether."""
+    dated = reviews[(reviews["date"] != "") & reviews["stars"].notna()]
+    levels = star_levels(dated["stars"])
+    counts = levels.value_counts()
+    for level, count in counts[counts >= max(_FEWEST_AT_A_LEVEL, 0.97 * counts.max())].items():
+        earlier = (dated["date"] < dated["date"][levels == level].min()).sum()
+        if (1 - count / len(dated)) ** earlier < (_LATE_IF_ROUND if count % 10 == 0 else _LATE):
+            return True
+    return False
+
+
 def mix_weights(stars: pd.Series, mix: Sequence[float]) -> pd.Series:
     """Return weights, 1 on average, under which the reviews have the star `mix`."""
-    levels = _levels(stars)
+    levels = star_levels(stars)
     if levels.isna().all():
         raise SettingsError("--star-mix needs reviews with stars. Leave it out, or name a column.")
     found = levels.value_counts(normalize=True)

@@ -18,7 +18,8 @@ from reviewmine.pipeline.carrying_over import Carry
 from reviewmine.pipeline.fast_half import Edited, entries
 from reviewmine.pipeline.models import Models
 from reviewmine.pipeline.pooling import pool
-from reviewmine.pipeline.remembering import recall, unrepeated
+from reviewmine.pipeline.questions import checked, with_segments
+from reviewmine.pipeline.remembering import is_another_by, recall, unrepeated
 from reviewmine.pipeline.result import Result
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
@@ -105,9 +106,10 @@ class _Job:
         progress: Progress,
         previous: State | None = None,
     ) -> None:
-        self.folder, self.settings, self.progress = folder, settings, progress
+        self.folder, self.progress = folder, progress
         with progress.stage("Reading reviews"):
             self.reviews, self.ids = _reviews(source, settings, previous, progress)
+        self.settings = checked(settings, self.reviews)
         if settings.star_mix:  # Refuses a mix now, not a minute later.
             mix_weights(self.reviews["stars"], settings.star_mix)
 
@@ -157,14 +159,18 @@ def _reviews(
     source: Any, settings: Settings, previous: State | None, progress: Progress
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Return all the reviews to analyse, and the id of each row of `source`."""
-    read = read_reviews(source, settings)
+    read = read_reviews(source, settings, settings.by)
     for note in read.notes:
         progress.note(note)
     if previous is None:
-        return read.table.reset_index(drop=True), read.table["review_id"]
-    pooled = pool(previous.reviews, read.table, settings.add)
-    progress.note(pooled.note)
-    return pooled.reviews, pooled.ids
+        reviews, ids, is_new = read.table.reset_index(drop=True), read.table["review_id"], True
+    else:
+        is_new = is_another_by(previous.about, settings.by)
+        stored = previous.reviews.assign(segment="") if is_new else previous.reviews
+        pooled = pool(stored, read.table, settings.add)
+        progress.note(pooled.note)
+        reviews, ids = pooled.reviews, pooled.ids
+    return with_segments(reviews, read, settings.by, is_new, progress), ids
 
 
 def _shared_labels(settings: Settings) -> Edits | None:

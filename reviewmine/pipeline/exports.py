@@ -9,6 +9,7 @@ from reviewmine.insights import Findings
 from reviewmine.progress import Progress
 from reviewmine.reviews import write_csv
 from reviewmine.store import FORMAT, RUN, State
+from reviewmine.store.folder import BY_PRODUCT
 
 
 def describe(state: State, findings: Findings) -> dict[str, Any]:
@@ -35,6 +36,8 @@ def write(draft: Path, state: State, findings: Findings, progress: Progress) -> 
     with progress.stage("Writing the report"):
         for name in ("topics", "subtopics", "sentences", "reviews"):
             write_csv(getattr(findings, name), draft / f"{name}.csv")
+        if findings.comparison:
+            write_csv(findings.comparison.table, draft / BY_PRODUCT)
         (draft / "report.html").write_text(page.render(findings, run, figures), encoding="utf-8")
         (draft / "summary.md").write_text(summary.render(findings, run), encoding="utf-8")
     text = json.dumps(run | {"seconds": progress.seconds}, indent=2)

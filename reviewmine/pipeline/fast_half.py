@@ -1,14 +1,16 @@
 """From a `State` and the user's edits to findings. No model is loaded, but for new examples."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from reviewmine.insights import Findings, find
+from reviewmine.insights import Findings, Questions, find
 from reviewmine.insights.sampling import mix_weights
 from reviewmine.mining.examples import NEAR_EXAMPLES, centre_from_examples
 from reviewmine.mining.topic_model import Description, Sentences, Topics, assign
+from reviewmine.mining.words import Vocabulary, tokens, word_list
 from reviewmine.pipeline.merged_keywords import keywords_anew
 from reviewmine.pipeline.models import Models
 from reviewmine.progress import Progress
@@ -62,7 +64,8 @@ class Edited:
             moved = is_own & ((theirs[:, 0] != homes[:, 0]) | (theirs[:, 1] != ""))
             homes[moved] = theirs[moved]
         table = saved.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1])
-        return find(self._reviews(), table, self._descriptions(table), self._subjects, self.rows)
+        described, asked = self._descriptions(table), self._questions()
+        return find(self._reviews(), table, described, self._subjects, self.rows, asked)
 
     def _won_by_own_topics(self) -> tuple[np.ndarray, np.ndarray]:
         """Whether each distinct sentence joins a topic of the user's, and then its `homes`."""
@@ -109,8 +112,24 @@ class Edited:
         found = (each.label for each in self.topics.topics + self.topics.subtopics if each.id == id)
         return self.mapping.labels.get(id) or next(found, label_from_id(id))
 
+    def _questions(self) -> Questions:
+        settings, model = self.state.about["settings"], self.state.topics.model
+        vocabulary = Vocabulary(model.language, model.names, settings["stop_words"])
+
+        @cache
+        def is_shown(word: str) -> bool:
+            is_verdict = word in word_list("verdicts") and not vocabulary.is_ignored(word)
+            return is_verdict or vocabulary.is_content(word)
+
+        asked = (settings.get(name) for name in ("by", "focus", "split_at"))
+        return Questions(*asked, words=lambda text: filter(is_shown, tokens(text)))
+
     def _reviews(self) -> pd.DataFrame:
         reviews, mix = self.state.reviews, self.state.about["settings"]["star_mix"]
+        if "capped" not in reviews:  # TEMPORARY
+            reviews = reviews.assign(
+                segment="", sort="", capped=pd.array([None] * len(reviews), "boolean")
+            )
         if mix is None:
             return reviews
         stars = reviews["stars"].mask(reviews["skipped"] == DUPLICATE)

@@ -9,6 +9,7 @@ from typing import Any
 
 from reviewmine.encoders.hub import full_name
 from reviewmine.errors import SettingsError
+from reviewmine.reviews.names import squash
 from reviewmine.settings import STAGE_METHODS, Settings
 
 _SHAPING = ("model", "fast", "precision", "topics", "seed", "stop_words", "catalogue")
@@ -63,7 +64,14 @@ def recall(about: Mapping[str, Any], given: Mapping[str, Any], refit: bool = Fal
             )
     kept = ["sentiment", "star_mix", "by", "focus", "split_at", *shaping]
     taken = {name: recorded[name] for name in kept if not is_object(recorded[name])}
+    if "by" in given and is_another_by(about, asked["by"]):
+        del taken["focus"]  # It named one of the earlier groups.
     return Settings(**taken | given)
+
+
+def is_another_by(about: Mapping[str, Any], by: str | None) -> bool:
+    """Whether `by` names another column than the run was compared by."""
+    return squash(by or "") != squash(_recorded_in(about)["by"] or "")
 
 
 def unrepeated(about: Mapping[str, Any], given: Mapping[str, Any]) -> str:

@@ -23,13 +23,14 @@ from reviewmine.topic_labels import Edits, read
 STATE = "reviewmine.state"
 LABELS = "topics.toml"
 RUN = "run.json"
+BY_PRODUCT = "topics_by_product.csv"
 
 _WORK = ".reviewmine"
 _LABELS_BEFORE = "topics.before"  # In a change: the file that its topics.toml was made from.
 _LABELS_REPLACED = "topics.replaced"  # Or the file that its topics.toml starts over from.
 _FIGURES = "figures"
-_DRAWN = f"{_WORK}/figures.txt"  # The figures that are ours, and may be removed.
-_TABLES = {"reviews.csv", "sentences.csv", "topics.csv", "subtopics.csv", RUN}
+_DRAWN = f"{_WORK}/figures.txt"  # Our figures and optional tables, which may be removed.
+_TABLES = {"reviews.csv", "sentences.csv", "topics.csv", "subtopics.csv", BY_PRODUCT, RUN}
 _OURS = {*_TABLES, "report.html", "summary.md", _FIGURES, LABELS}
 
 
@@ -143,7 +144,7 @@ class Folder:
             self._draft.mkdir()
             try:
                 yield self._draft
-                self._list_figures()
+                self._list_optional()
                 for file in filter(Path.is_file, self._draft.rglob("*")):
                     with file.open("rb+") as opened:
                         os.fsync(opened.fileno())
@@ -178,8 +179,8 @@ class Folder:
         names = (self.path / f"topics.{number}.toml.bak" for number in count(1))
         return next(name for name in names if not name.exists())
 
-    def _list_figures(self) -> None:
-        names = sorted(file.name for file in self._draft.glob(f"{_FIGURES}/*"))
+    def _list_optional(self) -> None:
+        names = sorted(file.name for file in _optional(self._draft))
         (self._draft / _WORK).mkdir()
         (self._draft / _DRAWN).write_text("\n".join(names), encoding="utf-8")
 
@@ -187,7 +188,7 @@ class Folder:
         """Move a committed change in. Run again after a kill, it goes on where it stopped."""
         if not self._ready.is_dir():
             return
-        self._remove_stale_figures()
+        self._remove_stale()
         marks = {self._ready / name for name in (LABELS, _LABELS_BEFORE, _LABELS_REPLACED, RUN)}
         for file in sorted(set(filter(Path.is_file, self._ready.rglob("*"))) - marks):
             target = self.path / file.relative_to(self._ready)
@@ -198,13 +199,13 @@ class Folder:
             (self._ready / RUN).replace(self.path / RUN)
         shutil.rmtree(self._ready)
 
-    def _remove_stale_figures(self) -> None:
+    def _remove_stale(self) -> None:
         lists = self.path / _DRAWN, self._ready / _DRAWN
         if all(map(Path.exists, lists)):
             old, new = (set(each.read_text("utf-8", "replace").split("\n")) for each in lists)
-            for figure in self.path.glob(f"{_FIGURES}/*"):
-                if figure.name in old - new:
-                    figure.unlink()
+            for file in _optional(self.path):
+                if file.name in old - new:
+                    file.unlink()
 
     def _move_labels_in(self) -> None:
         labels, target = self._ready / LABELS, self.path / LABELS
@@ -223,3 +224,8 @@ class Folder:
             labels.unlink()
         else:
             labels.replace(target)
+
+
+def _optional(folder: Path) -> list[Path]:
+    """The files that one run may write and the next not."""
+    return [*folder.glob(f"{_FIGURES}/*"), *folder.glob(BY_PRODUCT)]
