@@ -1,32 +1,8 @@
-"""What all charts share: colours and type, export, and labels that keep clear of each other."""
+"""What all charts share: colours, type, layout, and export as SVG and PNG."""
 
-from reviewmine.charts.labelling import label_points, spread_out
-from reviewmine.charts.theme import (
-    COMPLAINT,
-    MUTED,
-    POLARITY,
-    PRAISE,
-    RULE,
-    as_png,
-    as_svg,
-    fit_row_labels,
-    new_figure,
-    shortened,
-    themed,
-)
+from reviewmine.charts.chart import Chart
+from reviewmine.charts.figure import themed
+from reviewmine.charts.png import as_png
+from reviewmine.charts.svg import as_svg
 
-__all__ = [
-    "COMPLAINT",
-    "MUTED",
-    "POLARITY",
-    "PRAISE",
-    "RULE",
-    "as_png",
-    "as_svg",
-    "fit_row_labels",
-    "label_points",
-    "new_figure",
-    "shortened",
-    "spread_out",
-    "themed",
-]
+__all__ = ["Chart", "as_png", "as_svg", "themed"]

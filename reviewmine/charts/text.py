@@ -1,0 +1,46 @@
+"""Make a user's text safe for a chart, and fit it to a width."""
+
+import re
+import unicodedata
+
+from reviewmine.charts.fonts import text_width
+
+LEADING = 1.22
+"""The distance between lines, in sizes of the type."""
+# What XML forbids, and the marks that would reverse the text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def cleaned(text: str) -> str:
+    """Return a text as one line without control characters."""
+    return " ".join(_UNSAFE.sub("", " ".join(text.split())).split())
+
+
+def wrapped(text: str, width: float, size: float, most: int = 2, bold: bool = False) -> list[str]:
+    """Break a text into at most `most` lines of this width. An ellipsis stands for the rest."""
+    rest, lines = cleaned(text), []
+    while text_width(rest, size, bold) > width:
+        if len(lines) == most - 1:
+            end = _fitting(rest, width - text_width("…", size, bold), size, bold)
+            return [*lines, rest[:end].rstrip() + "…"]
+        end = _fitting(rest, width, size, bold)
+        gap = max(rest.rfind(" ", 0, end + 1), rest.rfind("-", 0, end) + 1)
+        end = gap if gap > end / 3 else end
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return [*lines, rest]
+
+
+def block_size(lines: list[str], size: float, bold: bool = False) -> tuple[float, float]:
+    """Return the width and the height of some lines."""
+    return max(text_width(line, size, bold) for line in lines), len(lines) * size * LEADING
+
+
+def _fitting(text: str, width: float, size: float, bold: bool) -> int:
+    """How many characters fit, and at least one. A letter keeps its accents."""
+    end = 1
+    while end < len(text) and text_width(text[: end + 1], size, bold) <= width:
+        end += 1
+    while 1 < end < len(text) and unicodedata.category(text[end]).startswith("M"):
+        end -= 1
+    return end
