@@ -7,6 +7,9 @@ PIP := $(BIN)/python -m pip install --quiet
 TORCH ?= $(shell [ "$$(uname)" = Linux ] && ! command -v nvidia-smi >/dev/null && echo cpu)
 CPU_TORCH := torch==2.13.0+cpu
 
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+SCRIPT := reviewmine/report/templates/report.js
+
 .PHONY: example test lint
 
 example: $(VENV)/installed
@@ -15,11 +18,13 @@ example: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(DENO) lint $(SCRIPT)
+	$(DENO) fmt --check --line-width 100 $(SCRIPT)
 
 $(VENV)/installed: pyproject.toml
 	@echo "Installing into $(VENV). This takes a few minutes, once."
@@ -32,4 +37,8 @@ endif
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(PIP) --editable '.[dev]'
+	touch $@
+
+$(VENV)/installed-lint: $(VENV)/installed-dev
+	$(PIP) --editable '.[lint]'
 	touch $@

@@ -3,47 +3,73 @@
 import re
 from typing import Any
 
-import pandas as pd
-
 from reviewmine.insights import Findings
 from reviewmine.report import phrasing
+from reviewmine.report.answer import LEADING, Answer, Row
+from reviewmine.reviews.wording import counted
 
-_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _MARKUP = re.compile(r"[\\`*_\[\]<>~$|]|&(?=#?\w+;)")
+_BRIEF = 3  # How many rows each list after the rankings gives.
 
 
 def render(findings: Findings, run: dict[str, Any]) -> str:
     """Return Markdown in which labels and quotes are only text."""
-    overview = findings.overview
+    overview, answer = findings.overview, Answer.of(findings)
     paragraphs = [
-        "# Strengths and weaknesses",
+        f"# {_text(answer.title)}",
         phrasing.scope(overview),
-        *(f"> {caveat}" for caveat in phrasing.caveats(overview, run["language"])),
-        "## Strengths",
-        *_ranking(findings.strengths, "praise"),
-        "## Weaknesses",
-        *_ranking(findings.weaknesses, "complaints"),
+        *(f"> {caution}" for caution, _ in phrasing.cautions(overview, run["language"])),
     ]
     if findings.topics.empty:
         paragraphs.append(phrasing.NO_TOPICS)
-    elif overview["uses_stars"]:
-        paragraphs.append(phrasing.STARS_MEAN)
+    else:
+        paragraphs += ["## Strengths", *_ranking(answer, answer.strengths, "praise", "praise")]
+        paragraphs.append("## Weaknesses")
+        paragraphs += _ranking(answer, answer.weaknesses, "complaints", "complaint")
+        paragraphs += [phrasing.STARS_MEAN] if overview["uses_stars"] else []
+    for title, rows, line in (
+        (f"Grave reports ({len(answer.grave):,})", answer.grave, _report),
+        ("Requests", answer.requests, lambda row: _tally(f'"{_text(row["statement"])}"', row)),
+        ("Rivals named", answer.rivals, lambda row: _tally(f"**{_text(row['name'])}**", row)),
+        ("What changed", answer.changes, lambda row: _change(row, findings.changes.unit)),
+    ):
+        items = [f"- {line(row)}" for row in rows[:_BRIEF]]
+        items += [f"- And {len(rows) - _BRIEF:,} more."] if rows[_BRIEF:] else []
+        paragraphs += [f"## {title}", "\n".join(items)] if rows else []
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _ranking(topics: pd.DataFrame, side: str) -> list[str]:
-    rows = topics.to_dict("records")
-    items = [
-        f"{rank}. **{_text(topic['label'])}**: {phrasing.standing(topic, side)}\n"
-        f'   > "{_text(topic["quote"])}"'
-        for rank, topic in enumerate(rows[: phrasing.SHOWN], start=1)
-    ]
-    if rows[phrasing.SHOWN :]:
-        items.append(_text(phrasing.the_rest(rows)))
+def _ranking(answer: Answer, topics: list[Row], count: str, side: str) -> list[str]:
+    items = []
+    for rank, topic in enumerate(topics[:LEADING], start=1):
+        standing = phrasing.standing(topic, count, answer.largest)
+        lines = [f"{rank}. **{_text(topic['label'])}**: {standing}"]
+        if specifics := answer.specifics.get((topic["topic_id"], side)):
+            named = (f"{_text(row['statement'])} ({row['reviews']:,})" for row in specifics)
+            lines.append(f"   - Most often: {'; '.join(named)}")
+        lines.append(f'   - "{_text(topic["quote"])}"')
+        items.append("\n".join(lines))
+    if topics[LEADING:]:
+        items.append(_text(phrasing.the_rest(topics, LEADING), limit=1000))
     return items or [phrasing.NONE_ESTABLISHED]
 
 
-def _text(words: str) -> str:
-    line = _BLANKS.sub(" ", words).strip()
+def _report(row: Row) -> str:
+    about = phrasing.source(row["stars"], row["date"])
+    return f'"{_text(row["text"])}"' + (f" ({about})" if about else "")
+
+
+def _tally(name: str, row: Row) -> str:
+    return f"{name}: {counted(row['reviews'], 'review')}"
+
+
+def _change(row: Row, unit: str) -> str:
+    before, after = phrasing.percent(row["before"]), phrasing.percent(row["after"])
+    moved = f"{row['direction']} from {before} to {after} of reviews"
+    return f"**{_text(row['label'])}**: complaints {moved} ({phrasing.when(row, unit)})"
+
+
+def _text(words: str, limit: int = 220) -> str:
+    line = phrasing.clipped(phrasing.without_controls(words), limit)
     # An entity is text to every renderer, but not all of them let a backslash disarm a tag.
     return _MARKUP.sub(lambda mark: {"<": "&lt;", "&": "&amp;"}.get(mark[0], "\\" + mark[0]), line)

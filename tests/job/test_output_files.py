@@ -79,18 +79,20 @@ def test_the_report_holds_the_findings_and_requests_nothing(written, result):
     page = Page(written / "report.html")
     for text in [*result.topics["label"], *result.weaknesses["quote"], "Topic map", "Subjectivity"]:
         assert text in page.text
-    assert not page.tags & {"script", "link", "img", "image", "iframe", "object", "embed"}
+    assert not page.tags & {"link", "img", "iframe", "object", "embed"}
     links = {value for name, value in page.attributes if name.endswith(("href", "src"))}
-    assert links <= {f"#{value}" for name, value in page.attributes if name == "id"}
+    anchors = {f"#{value}" for name, value in page.attributes if name == "id"}
+    assert all(link.startswith("data:image/") for link in links - anchors)
     assert not re.search(r"@import|url\((?!#)", (written / "report.html").read_text("utf-8"))
 
 
 def test_the_summary_ranks_as_the_terminal_does(written, result, capsys):
     show_result(result)
-    ranked = re.findall(r"\d\. (.*: .*)", capsys.readouterr().out)
+    line = r"\d\. (.*): .*?; (.*)"
+    ranked = re.findall(line, capsys.readouterr().out)
     summary = (written / "summary.md").read_text("utf-8").replace("**", "")
     assert len(ranked) == len(result.strengths) + len(result.weaknesses) >= 4
-    assert re.findall(r"\d\. (.*: .*)", summary) == ranked
+    assert re.findall(line, summary) == ranked
 
 
 def test_the_order_of_the_rows_does_not_matter(offline, result):
@@ -153,13 +155,13 @@ def test_text_stays_text_everywhere(offline, tmp_path, capsys):
     reviews = invented_reviews()
     reviews["text"] = [f"{odd} {text.split('.')[0]}" for text in reviews["text"]]
     found = reviewmine.analyze(reviews, tmp_path, **offline)
-    label = "=<b>[red]$a^$ & \\ \"'</svg>"
+    label = "=<x8>[red]$a^$ & \\ \"'</svg>"
     found.rename(found.weaknesses["topic_id"][0], label)
     quote = found.weaknesses["quote"][0]
     assert quote.startswith(odd)
 
     page = Page(tmp_path / "report.html")
-    assert not page.tags & {"x9", "b"}
+    assert not page.tags & {"x9", "x8"}
     assert quote in page.text
     assert label in page.text
     for figure in ("ranking", "topic-map", "polarity-subjectivity"):
@@ -171,7 +173,7 @@ def test_text_stays_text_everywhere(offline, tmp_path, capsys):
         MarkdownIt().render((tmp_path / "summary.md").read_text("utf-8")), "utf-8"
     )
     summary = Page(tmp_path / "summary.html")
-    assert summary.tags <= {"h1", "h2", "p", "ol", "li", "strong", "blockquote"}
+    assert summary.tags <= {"h1", "h2", "p", "ol", "ul", "li", "strong", "blockquote"}
     assert quote in summary.text
     assert label in summary.text
 

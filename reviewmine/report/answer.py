@@ -1,0 +1,75 @@
+"""What the report opens with, on the page and in `summary.md`."""
+
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, Self
+
+import pandas as pd
+
+from reviewmine.insights import Findings
+
+Row = dict[str, Any]
+
+LEADING = 5
+"""How many strengths, and how many weaknesses, are given in full at first sight."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Rows of the findings, most important first."""
+
+    title: str
+    strengths: list[Row]
+    weaknesses: list[Row]
+    specifics: dict[tuple[str, str], list[Row]]
+    """By topic id and side."""
+    grave: list[Row]
+    requests: list[Row]
+    rivals: list[Row]
+    changes: list[Row]
+    split: list[Row]
+
+    @property
+    def largest(self) -> float | None:
+        """The most stars that a topic gains or loses. All are written with its decimals."""
+        tops = [row["gain"] for row in self.strengths[:1]]
+        tops += [row["loss"] for row in self.weaknesses[:1]]
+        return max((top for top in tops if top > 0), default=None)
+
+    @classmethod
+    def of(cls, findings: Findings) -> Self:
+        """Gather the answer."""
+        remarks = getattr(findings, "remarks", None)
+        specifics, grave, requests, rivals = (
+            rows(getattr(remarks, name)) if remarks else []
+            for name in ("specifics", "grave", "requests", "rivals")
+        )
+        labels = findings.topics.set_index("topic_id")["label"]
+
+        def labelled(table: pd.DataFrame) -> list[Row]:
+            return [row | {"label": labels[row["topic_id"]]} for row in rows(table)]
+
+        return cls(
+            title="Strengths and weaknesses",
+            strengths=rows(findings.strengths),
+            weaknesses=rows(findings.weaknesses),
+            specifics=grouped(specifics, "topic_id", "side"),
+            grave=grave,
+            requests=requests,
+            rivals=rivals,
+            changes=labelled(findings.changes.found),
+            split=labelled(findings.changes.split),
+        )
+
+
+def rows(table: pd.DataFrame) -> list[Row]:
+    """Return a table as dictionaries of plain Python values."""
+    return table.to_dict("records")
+
+
+def grouped(table: list[Row], *columns: str) -> dict[Any, list[Row]]:
+    """Return rows by their value in one column, or by their values in several."""
+    groups: dict[Any, list[Row]] = {}
+    for row in table:
+        groups.setdefault(itemgetter(*columns)(row), []).append(row)
+    return groups
