@@ -57,8 +57,10 @@ def excess(observed: Numbers, drawn: Numbers, hits: Numbers, sizes: Numbers) -> 
 
 
 def _at_least(count: Numbers, trials: Numbers, rate: Numbers) -> Numbers:
-    count = np.clip(count, 1e-9, trials)
-    return betainc(count, trials - count + 1, rate)
+    """The true count can exceed `trials`. There the tail goes on falling as in its last step."""
+    within = np.clip(count, 1e-9, trials)
+    step = rate / (rate + trials * (1 - rate))
+    return betainc(within, trials - within + 1, rate) * step ** np.maximum(count - trials, 0)
 
 
 def corrected(p: Numbers, tested: NDArray[Any]) -> Numbers:

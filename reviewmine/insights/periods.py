@@ -69,7 +69,8 @@ def piles(dates: pd.Series) -> pd.DataFrame:
         return np.r_[heights[max(0, place - reach) : place], heights[place + 1 :][:reach]]
 
     if len(counts) > _NEIGHBOURS:
-        for at in np.flatnonzero(heights >= max(_PILE_REVIEWS, _PILE_SHARE * heights.sum())):
+        fewest = max(_PILE_REVIEWS, _PILE_SHARE * heights.sum())
+        for at in np.flatnonzero(heights >= fewest).tolist():
             if heights[at] >= _PILE_HEIGHT * np.median(around(at, _NEIGHBOURS)):
                 found[counts.index[at]] = heights[at], heights[at] >= _ALONE * around(at, 1).max()
     table = pd.DataFrame(found.values(), list(found), ["reviews", "alone"])

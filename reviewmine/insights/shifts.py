@@ -11,6 +11,7 @@ from reviewmine.insights.mentions import crossed, strata, sums
 from reviewmine.insights.tables import FEWEST_REVIEWS
 
 FEWEST_ON_A_SIDE = 10
+_EACH = ALPHA / 2  # The search and `--split-at` stand in one section, and share the risk.
 _STEP = 0.3  # Cuts nearer than this, in log odds of the reviews before them, are one test.
 
 
@@ -43,8 +44,8 @@ class Timeline:
     def at_the_cut(self) -> tuple[Numbers, Numbers]:
         """Where there are two periods, return each topic's sign, 0 within chance, and its p."""
         test, is_testable = self._test(0, 2, slice(None))
-        p = corrected(test.p, np.ones(test.p.shape, bool))
-        return np.where(is_testable & (p < ALPHA), test.sign, 0)[0], p[0]
+        p = corrected(np.where(is_testable, test.p, 1), np.ones(test.p.shape, bool))
+        return np.where(p < _EACH, test.sign, 0)[0], p[0]
 
     def _with_return(self, shift: Shift) -> Shift:
         """Tell a change that passed from one that lasts, by a second shift the other way."""
@@ -70,7 +71,7 @@ class Timeline:
         p = np.where(is_testable, test.p, 1)
         least = p[tried].min(axis=0) * len(tried) * self._topics  # Bonferroni.
         found = []
-        for topic in np.flatnonzero(least < ALPHA):
+        for topic in np.flatnonzero(least < _EACH):
             distance = np.abs(test.observed - test.expected)[cuts, topic]
             cut = cuts[np.lexsort((-distance, p[cuts, topic]))[0]]  # Tiny p-values tie at 0.
             sign = int(test.sign[cut, topic])

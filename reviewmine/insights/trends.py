@@ -103,7 +103,7 @@ def _shares(tested: Evidence, remarks: sparse.csr_array, part: np.ndarray, parts
     weights = tested.mentions.reviews["weight"].to_numpy()
     overall = weights @ remarks / (weights.sum() or 1)
     shares = sums(remarks, part, parts) / np.maximum(sizes.T @ rates, 1e-9) * overall
-    return np.where(sizes.any(axis=0)[:, None], np.minimum(shares, 1), np.nan).round(4)
+    return np.where(sizes.sum(axis=0)[:, None] > 0, np.minimum(shares, 1), np.nan).round(4)
 
 
 def _series(dated: Mentions, tested: Evidence, calendar: Calendar) -> pd.DataFrame:

@@ -121,8 +121,8 @@ class Edited:
             is_verdict = word in word_list("verdicts") and not vocabulary.is_ignored(word)
             return is_verdict or vocabulary.is_content(word)
 
-        asked = (settings.get(name) for name in ("by", "focus", "split_at"))
-        return Questions(*asked, words=lambda text: filter(is_shown, tokens(text)))
+        asked = {name: settings.get(name) for name in ("by", "focus", "split_at")}
+        return Questions(**asked, words=lambda text: filter(is_shown, tokens(text)))
 
     def _reviews(self) -> pd.DataFrame:
         reviews, mix = self.state.reviews, self.state.about["settings"]["star_mix"]

@@ -48,6 +48,7 @@ def pool(stored: pd.DataFrame, incoming: pd.DataFrame, add: bool) -> Pool:
     # An export that lacks a column leaves what an earlier one said.
     fuller = known.replace("", None).drop(columns=["title", "text", "skipped"])
     known = known.assign(**fuller.fillna(stored.loc[known.index, fuller.columns]))
+    known["sort"] = _both_sorts(known["sort"], stored["sort"].loc[known.index])
     reviews = pd.concat([pd.concat([stored.drop(known.index), known]).sort_index(), new])
     reviews = reviews.reset_index(drop=True).astype(stored.dtypes)
     reviews["skipped"] = reviews["skipped"].mask(duplicates(reviews), DUPLICATE)
@@ -57,6 +58,11 @@ def pool(stored: pd.DataFrame, incoming: pd.DataFrame, add: bool) -> Pool:
     if others := len(stored) - len(known):
         note += f" The {others:,} that are not in this input still count; --replace starts over."
     return Pool(reviews, incoming["review_id"].set_axis(index), note)
+
+
+def _both_sorts(now: pd.Series, before: pd.Series) -> pd.Series:
+    """A review that one scrape got as recent and the next as helpful was got both ways."""
+    return now.mask((before != "") & (now != before), "helpful,recent")
 
 
 def _numbered(table: pd.DataFrame) -> pd.Index:

@@ -29,7 +29,8 @@ def with_segments(
     if source is None:
         if is_new:
             raise SettingsError(no_such_column(read.names, by, "the input", "--by"))
-        progress.note(f"This input has no column {quoted(by)}, so it adds nothing to --by.")
+        if (read.table["segment"] == "").all():
+            progress.note(f"This input has no column {quoted(by)}, so it adds nothing to --by.")
     return reviews
 
 
