@@ -7,6 +7,7 @@ from typing import Any, Self
 import pandas as pd
 
 from reviewmine.insights import Findings
+from reviewmine.report.phrasing import clipped
 
 Row = dict[str, Any]
 
@@ -30,11 +31,11 @@ class Answer:
     split: list[Row]
 
     @property
-    def largest(self) -> float | None:
-        """The most stars that a topic gains or loses. All are written with its decimals."""
-        tops = [row["gain"] for row in self.strengths[:1]]
-        tops += [row["loss"] for row in self.weaknesses[:1]]
-        return max((top for top in tops if top > 0), default=None)
+    def decimals(self) -> int:
+        """How finely stars are written: two decimals, unless those would hide an interval."""
+        widths = [row["gain_high"] - row["gain_low"] for row in self.strengths[:LEADING]]
+        widths += [row["loss_high"] - row["loss_low"] for row in self.weaknesses[:LEADING]]
+        return 3 if min(widths, default=1) < 0.025 else 2
 
     @classmethod
     def of(cls, findings: Findings) -> Self:
@@ -50,7 +51,7 @@ class Answer:
             return [row | {"label": labels[row["topic_id"]]} for row in rows(table)]
 
         return cls(
-            title="Strengths and weaknesses",
+            title=_title(findings),
             strengths=rows(findings.strengths),
             weaknesses=rows(findings.weaknesses),
             specifics=grouped(specifics, "topic_id", "side"),
@@ -60,6 +61,12 @@ class Answer:
             changes=labelled(findings.changes.found),
             split=labelled(findings.changes.split),
         )
+
+
+def _title(findings: Findings) -> str:
+    if findings.overview["products"] != 1:
+        return "Strengths and weaknesses"
+    return f"{clipped(findings.reviews['product'].max(), 60)}: strengths and weaknesses"
 
 
 def rows(table: pd.DataFrame) -> list[Row]:

@@ -61,7 +61,7 @@ def pack(findings: Findings, group: str, lists: Mapping[str, np.ndarray], room: 
     is_sample = bool(sizes.sum() > room)
     if is_sample:
         order = _by_priority(sentences, groups, lists)
-        order = order[sizes[order] <= room / 50]
+        order = order[sizes[order] <= room / 20]
         passages = passages.iloc[np.sort(order[sizes[order].cumsum() <= room])]
         sentences = sentences[sentences["passage"].isin(passages.index)]
     body = _body(passages, sentences, texts, reviews, groups)

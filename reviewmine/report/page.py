@@ -25,6 +25,7 @@ from reviewmine.reviews.wording import counted
 from reviewmine.settings import Settings
 
 MOST_BYTES = 14_500_000
+_SHELL_BYTES = 3000
 _MOST_FOR_REVIEWS = 9_000_000
 _MOST_FOR_FIGURES = 5_000_000
 _MOST_ROWS = {"grave": 60, "requests": 30, "rivals": 12, "groups": 16, "topics": 200}
@@ -49,11 +50,12 @@ def render(findings: Findings, run: dict[str, Any], figures: Mapping[str, drawin
     )  # fmt: skip
     has_map = shown.get("sentence-map", {}).get("svg")
     dots = _dots(findings, figures["sentence-map"]) if has_map else ""
-    room = min(_MOST_FOR_REVIEWS, MOST_BYTES - len((content + dots).encode()))
+    script, style = map(_asset, ("report.js", "report.css"))
+    rest = content + dots + script + style
+    room = min(_MOST_FOR_REVIEWS, MOST_BYTES - _SHELL_BYTES - len(rest.encode()))
     reviews = excerpts.pack(
         findings, _group_column(findings), lists | _named(findings, answer), room
     )
-    script, style = map(_asset, ("report.js", "report.css"))
     return _templates().get_template("report.html").render(
         title=answer.title,
         content=Markup(content),
@@ -131,7 +133,6 @@ def _fitted(figures: Mapping[str, drawing.Chart]) -> dict[str, dict[str, Any]]:
         room -= len(chart.svg.encode())
         shown[name] = {
             "title": chart.title,
-            "alt": chart.alt,
             "svg": Markup(chart.svg if room >= 0 else ""),
             "why_not": chart.why_not or _TOO_LARGE,
         }

@@ -75,25 +75,31 @@ def caveats(overview: Mapping[str, Any], language: str) -> list[str]:
     return [" ".join(caution).strip() for caution in cautions(overview, language)]
 
 
-def stars(value: float, like: float | None = None) -> str:
-    """Write a small number of stars with two digits that matter, or with the decimals of `like`."""
-    size = value if like is None or 0 < value < min(like / 20, 0.005) else like
-    return f"{value:.{2 if size >= 0.0995 else 3 if size >= 0.001 else 4}f}" if value else "0"
+def stars(value: float, decimals: int | None = None) -> str:
+    """Write a small number of stars, with more `decimals` if it would round to nothing."""
+    decimals = decimals or _decimals(value)
+    if round(value, decimals) == 0:
+        decimals = max(decimals, _decimals(value))
+    return f"{value:.{decimals}f}" if value else "0"
 
 
-def interval(topic: Mapping[str, Any], name: str, like: float | None = None) -> str:
+def _decimals(value: float) -> int:
+    return 2 if value >= 0.0995 else 3 if value >= 0.001 else 4
+
+
+def interval(topic: Mapping[str, Any], name: str, decimals: int | None = None) -> str:
     """Give the interval of a topic's `gain` or `loss`."""
     low, high = (topic[f"{name}_{end}"] for end in ("low", "high"))
-    like = like or topic[name] or high
-    return f"{stars(low, like)} to {stars(high, like)}{'' if low > 0 else ', uncertain'}"
+    decimals = decimals or _decimals(topic[name] or high)
+    return f"{stars(low, decimals)} to {stars(high, decimals)}{'' if low > 0 else ', uncertain'}"
 
 
-def effect(topic: Mapping[str, Any], side: str, like: float | None = None) -> str:
+def effect(topic: Mapping[str, Any], side: str, decimals: int | None = None) -> str:
     """Say what a topic's `praise` gains or its `complaints` lose; nothing if there are no stars."""
     name, verb = ("gain", "gained") if side == "praise" else ("loss", "lost")
     if isnan(topic[name]):
         return ""
-    return f"{stars(topic[name], like)} stars {verb} ({interval(topic, name, like)})"
+    return f"{stars(topic[name], decimals)} stars {verb} ({interval(topic, name, decimals)})"
 
 
 def voices(topic: Mapping[str, Any], side: str) -> str:
@@ -102,11 +108,13 @@ def voices(topic: Mapping[str, Any], side: str) -> str:
     return ", ".join(sides if side == "praise" else reversed(sides))
 
 
-def standing(topic: Mapping[str, Any], side: str, like: float | None = None) -> str:
+def standing(topic: Mapping[str, Any], side: str, decimals: int | None = None) -> str:
     """Say why a topic is among the strengths (`praise`) or the weaknesses (`complaints`)."""
     mixed = "mixed" if topic["verdict"] == "mixed" else ""
     share = f"in {percent(topic['share'])} of reviews"
-    return "; ".join(filter(None, [effect(topic, side, like), voices(topic, side), share, mixed]))
+    return "; ".join(
+        filter(None, [effect(topic, side, decimals), voices(topic, side), share, mixed])
+    )
 
 
 def the_rest(topics: Sequence[Mapping[str, Any]], shown: int = SHOWN) -> str:
@@ -143,8 +151,10 @@ def day_before(iso: str) -> str:
 
 def when(change: Mapping[str, Any], unit: str) -> str:
     """Say when a change began and, if it did, when it ended."""
-    since = f"from {'the week of ' * (unit == 'week')}{day(change['since'], unit)}"
-    return f"{since} to {day(day_before(change['until']), unit)}" if change["until"] else since
+    start = "the week of " * (unit == "week") + day(change["since"], unit)
+    return (
+        f"from {start} until {day(change['until'], unit)}" if change["until"] else f"since {start}"
+    )
 
 
 def period(first: str, last: str) -> str:

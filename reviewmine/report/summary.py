@@ -42,7 +42,7 @@ def render(findings: Findings, run: dict[str, Any]) -> str:
 def _ranking(answer: Answer, topics: list[Row], count: str, side: str) -> list[str]:
     items = []
     for rank, topic in enumerate(topics[:LEADING], start=1):
-        standing = phrasing.standing(topic, count, answer.largest)
+        standing = phrasing.standing(topic, count, answer.decimals)
         lines = [f"{rank}. **{_text(topic['label'])}**: {standing}"]
         if specifics := answer.specifics.get((topic["topic_id"], side)):
             named = (f"{_text(row['statement'])} ({row['reviews']:,})" for row in specifics)
