@@ -10,7 +10,7 @@ from reviewmine.charts.drawing import CENTRE, RIGHT, SMALL, Box, Drawing
 from reviewmine.charts.fonts import text_width
 from reviewmine.charts.theme import MUTED, RULE
 
-Format = Callable[[float], str]
+Format = Callable[[float, int], str]
 
 
 class Scale(NamedTuple):
@@ -31,14 +31,14 @@ class Scale(NamedTuple):
         return ticks[(ticks >= self.low - 1e-9) & (ticks <= self.high + 1e-9)]
 
 
-def plain(value: float) -> str:
-    """Write a tick's number."""
-    return f"{round(value, 6) + 0:,.10g}".replace("-", "−")
+def plain(value: float, digits: int) -> str:
+    """Write a tick's number with so many decimals."""
+    return f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−") if abs(value) > 1e-9 else "0"
 
 
-def percentage(share: float) -> str:
-    """Write a tick's share."""
-    return f"{plain(100 * share)}%"
+def percentage(share: float, digits: int) -> str:
+    """Write a tick's share, which has so many decimals."""
+    return f"{plain(100 * share, max(digits - 2, 0))}%"
 
 
 def ceiling(value: float, steps: int = 5) -> float:
@@ -53,7 +53,9 @@ def x_axis(
     ticks = scale.ticks(55, whole)
     drawing.rules((scale(ticks), box.top), (scale(ticks), box.bottom), RULE, 0.5)
     for tick in ticks:
-        drawing.write(scale(tick), box.bottom + 10, form(tick), SMALL, MUTED, CENTRE)
+        drawing.write(
+            scale(tick), box.bottom + 10, form(tick, _digits(ticks)), SMALL, MUTED, CENTRE
+        )
 
 
 def y_axis(
@@ -68,7 +70,7 @@ def y_axis(
     ticks = scale.ticks(min(apart, box.height / 4.01), whole)
     drawing.rules((box.left, scale(ticks)), (box.right, scale(ticks)), RULE, 0.5)
     for tick in ticks:
-        drawing.write(box.left - 5, scale(tick), form(tick), SMALL, MUTED, RIGHT)
+        drawing.write(box.left - 5, scale(tick), form(tick, _digits(ticks)), SMALL, MUTED, RIGHT)
 
 
 def name_places(drawing: Drawing, box: Box, places: Sequence[float], names: Sequence[str]) -> None:
@@ -77,9 +79,13 @@ def name_places(drawing: Drawing, box: Box, places: Sequence[float], names: Sequ
     apart = np.diff(places).min(initial=widest)
     every = next(n for n in (1, 2, 3, 4, 6, *range(12, 100_000, 12)) if n * apart >= widest)
     for place, name in zip(places[::every], names[::every], strict=True):
-        if place + widest / 2 <= box.right + 18:
+        if place + text_width(name, SMALL) / 2 <= box.right + 20:
             drawing.rules((place, box.bottom), (place, box.bottom + 3), MUTED, 0.5)
             drawing.write(place, box.bottom + 11, name, SMALL, MUTED, CENTRE)
+
+
+def _digits(ticks: np.ndarray) -> int:
+    return next((n for n in range(6) if np.abs(ticks.round(n) - ticks).max() < 1e-9), 6)
 
 
 def _round_numbers(low: float, high: float, most: float, whole: bool) -> np.ndarray:

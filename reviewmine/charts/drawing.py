@@ -32,6 +32,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    def inset(self, margin: float) -> "Box":
+        """Return what lies a margin inside."""
+        return Box(self.left + margin, self.top + margin, self.right - margin, self.bottom - margin)
+
 
 class Shape(NamedTuple):
     """Outlines of one look, each with as many corners, or discs, as rows of x, y and radius."""

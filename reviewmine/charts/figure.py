@@ -3,10 +3,10 @@
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 from reviewmine.charts.drawing import CENTRE, LEFT, RIGHT, Drawing
-from reviewmine.charts.fonts import font_for
+from reviewmine.charts.fonts import font_for, own_font
 from reviewmine.charts.png import as_path
 
 if TYPE_CHECKING:
@@ -36,14 +36,16 @@ def as_figure(drawing: Drawing) -> "Figure":
             edge = shape.stroke or "none"
             axes.add_artist(PathPatch(as_path(shape), fc=fill, ec=edge, lw=shape.weight))
         for text in drawing.texts:
-            weight = "bold" if text.bold else "normal"
-            font = FontProperties(_families(text.text), weight=weight, size=text.size)
+            families = _families(text.text)
+            weight = "bold" if text.bold and len(families) == 1 else "normal"
+            font = FontProperties(family=families, weight=weight, size=text.size)
             axes.text(text.x, text.baseline, text.text, font=font, color=text.colour,
                       ha=_ALIGNMENTS[text.anchor], parse_math=False)  # fmt: skip
     return figure
 
 
 def _families(text: str) -> list[str]:
-    paths = {font_for(character) for character in text}
-    names = {font.name for font in fontManager.ttflist if font.fname in paths}
-    return ["DejaVu Sans", *sorted(names - {"DejaVu Sans"})]
+    paths = {font_for(character) or own_font(False) for character in text} - {own_font(False)}
+    for path in paths - {font.fname for font in fontManager.ttflist}:
+        fontManager.addfont(path)  # It was installed after Matplotlib listed the fonts.
+    return ["DejaVu Sans", *sorted(get_font(path).family_name for path in paths)]

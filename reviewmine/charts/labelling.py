@@ -8,11 +8,11 @@ from reviewmine.charts.drawing import CENTRE, Box, Drawing
 from reviewmine.charts.text import block_size, wrapped
 from reviewmine.charts.theme import MUTED
 
-_ANGLES = np.radians([270, 90, 0, 180, 315, 225, 45, 135, 338, 202, 22, 158, 292, 248, 68, 112])
+_ANGLES = np.radians([270, 90, 0, 180, *(turn for turn in range(0, 360, 15) if turn % 90)])
 _WAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
-_NEAR = np.array([1, 9, 18, 30, 46, 66])  # Gaps from the marker; past the first, a line leads.
-_FAR = np.arange(80, 900, 12)
-_FULLEST = 0.2  # The share of a frame that labels may fill and still lie near their markers.
+_NEAR = np.array([1, 9, 18, 30, 46, 66, 90])  # Gaps from the marker; past the first, a line leads.
+_FAR = np.arange(104, 900, 12)
+_FULLEST = 0.22  # The share of a frame that labels may fill and still lie near their markers.
 
 
 class Labels:
@@ -25,9 +25,11 @@ class Labels:
         sizes = [block_size(lines, self._size, bold) for lines in self._lines]
         self._halves = np.array(sizes) / 2 + (2, 1)
 
-    def height(self, width: float) -> float:
-        """Return how high a frame of this width must be to hold them with ease."""
-        return float(4 * self._halves.prod(axis=1).sum() / _FULLEST / width)
+    def frame(self) -> tuple[float, float]:
+        """Return the width of a sheet, and the height of its body, that hold them with ease."""
+        area = 4 * self._halves.prod(axis=1).sum() / _FULLEST
+        width = round(np.clip(np.sqrt(area), 800, 1000))
+        return width, 50 + area / width
 
     def draw(
         self, drawing: Drawing, frame: Box, centres: np.ndarray, radii: np.ndarray,
@@ -107,11 +109,12 @@ class _Layout:
             np.c_[self._frame[:2] - boxes[:, :2], boxes[:, 2:] - self._frame[2:]], 0
         )
         covered = overlaps(boxes, others) + 100 * outside.sum(axis=1)
-        crossings = _crossed(leaders, others).sum(axis=1) * (lengths > _NEAR[0])
-        crossings += _crossed(self.leaders[self.is_led], boxes).sum(axis=0)
+        harms = np.where(np.arange(len(others)) < len(markers), 25, 120)  # Worse over words.
+        crossings = _crossed(leaders, others) @ harms * (lengths > _NEAR[0])
+        crossings += 120 * _crossed(self.leaders[self.is_led], boxes).sum(axis=0)
         # A label right beside another marker would be read as that one's.
         beside = overlaps(boxes, markers + np.array([-7, -6, 7, 6]))
-        return covered, lengths + 45 * crossings + np.minimum(beside / 2, 25)
+        return covered, lengths + crossings + np.minimum(beside / 2, 25)
 
 
 def _crossed(lines: np.ndarray, boxes: np.ndarray) -> np.ndarray:

@@ -67,11 +67,14 @@ def _write(picture: Image.Image, text: Text) -> None:
         for number, part in enumerate(parts)
         if part
     ]
-    x = text.x * _SCALE - text.anchor * sum(image.width for image, _ in pieces)
-    for image, ascent in pieces:
+    # A mask ends at its last ink, so a space before an emoji is measured instead.
+    widths = [fonts.text_width(part, size, text.bold) for part in parts if part][:-1]
+    widths.append(pieces[-1][0].width)
+    x = text.x * _SCALE - text.anchor * sum(widths)
+    for (image, ascent), width in zip(pieces, widths, strict=True):
         corner = round(x), round(text.baseline * _SCALE - ascent)
         picture.paste(text.colour if image.mode == "L" else image, corner, image)
-        x += image.width
+        x += width
 
 
 def _has_colour(text: str) -> bool:

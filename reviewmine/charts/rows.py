@@ -16,13 +16,13 @@ class Rows:
     """Rows that fill `room` where they can, and overrun it rather than crowd their labels."""
 
     def __init__(
-        self, labels: Iterable[str], room: float, widest: float = 250, lowest: float = 13
+        self, labels: Iterable[str], room: float, widest: float = 250, lowest: float = 12
     ) -> None:
         labels = list(labels)
         self.size = BODY if len(labels) * 15 <= room else 10
         self._lines = [wrapped(label, widest, self.size, 3) for label in labels]
         widths, depths = np.array([block_size(lines, self.size) for lines in self._lines]).T
-        self.heights = np.maximum(depths + 1, np.clip(room / len(labels), lowest, _HIGHEST))
+        self.heights = np.maximum(depths, np.clip(room / len(labels), lowest, _HIGHEST))
         self.height = float(self.heights.sum())
         self.indent = float(widths.max()) + _GAP
         """The width that the labels take."""

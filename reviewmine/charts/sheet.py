@@ -29,7 +29,7 @@ class Sheet(Drawing):
         for name, colour in colours.items():
             self.boxes((x, self._top, x + 10, self._top + 10), colour)
             x += 30 + self.write(x + 14, self._top + 5, name, 10)
-        self._top += 22
+        self._top += 22 if colours else 0
 
     @property
     def room(self) -> float:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 
 from reviewmine.charts.fonts import text_width
 
@@ -18,17 +19,35 @@ def cleaned(text: str) -> str:
 
 def wrapped(text: str, width: float, size: float, most: int = 2, bold: bool = False) -> list[str]:
     """Break a text into at most `most` lines of this width. An ellipsis stands for the rest."""
-    rest, lines = cleaned(text), []
+    rest = cleaned(text)
+    lines: list[str] = []
     while text_width(rest, size, bold) > width:
         if len(lines) == most - 1:
             end = _fitting(rest, width - text_width("…", size, bold), size, bold)
             return [*lines, rest[:end].rstrip() + "…"]
         end = _fitting(rest, width, size, bold)
         gap = max(rest.rfind(" ", 0, end + 1), rest.rfind("-", 0, end) + 1)
-        end = gap if gap > end / 3 else end
+        end = gap if gap > end / 4 else end
         lines.append(rest[:end])
         rest = rest[end:].lstrip()
     return [*lines, rest]
+
+
+def told_apart(
+    names: list[str], width: float, size: float, most: int, bold: bool = False
+) -> list[list[str]]:
+    """Wrap some names. Those that would be cut to the same lines lose their shared middle."""
+    cut = [wrapped(name, width, size, most, bold) for name in names]
+    blocks = []
+    for name, lines in zip(names, cut, strict=True):
+        twins = [other for other, theirs in zip(names, cut, strict=True) if theirs == lines]
+        if len(twins) > 1 and len(lines) > 1:
+            columns = zip(*(twin.split() for twin in twins), strict=False)
+            shared = len(list(takewhile(lambda words: len(set(words)) == 1, columns)))
+            rest = " ".join(name.split()[shared:])
+            lines = lines[:1] + wrapped(f"…{rest}", width, size, most - 1, bold)
+        blocks.append(lines)
+    return blocks
 
 
 def block_size(lines: list[str], size: float, bold: bool = False) -> tuple[float, float]:

@@ -26,17 +26,22 @@ class Periods:
         """Return the left edge of the first period that starts on or after a day."""
         return float(self._scale(np.searchsorted(self._starts, day)))
 
-    def columns(self, tops: ArrayLike, bottoms: ArrayLike) -> np.ndarray:
-        """Return a box for each period."""
-        half = min(self.step * 0.43, 40)
+    def columns(self, tops: ArrayLike, bottoms: ArrayLike, widths: ArrayLike = 1) -> np.ndarray:
+        """Return a box for each period, of this share of the full width."""
+        half = min(self.step * 0.43, 40) * np.asarray(widths)
         sides = self.middles - half, tops, self.middles + half, bottoms
         return np.stack(np.broadcast_arrays(*sides), axis=-1)
 
     def draw(self, drawing: Drawing) -> None:
         """Name the periods under the box."""
-        has_years = self._starts[0][:4] != self._starts[-1][:4]
-        names = [period_name(start, self._unit, has_years) for start in self._starts]
+        with_year = has_years(self._starts)
+        names = [period_name(start, self._unit, with_year) for start in self._starts]
         name_places(drawing, self._box, self.middles, names)
+
+
+def has_years(starts: Iterable[str]) -> bool:
+    """Whether the periods lie in several years, so that their names need them."""
+    return len({start[:4] for start in starts}) > 1
 
 
 def period_name(start: str, unit: str, with_year: bool = True) -> str:

@@ -10,12 +10,13 @@ from reviewmine.charts.drawing import RIGHT, SMALL, Box, Drawing
 from reviewmine.charts.rows import Rows
 from reviewmine.charts.sheet import Sheet, panels
 from reviewmine.charts.text import wrapped
-from reviewmine.charts.theme import COMPLAINT, INK, MUTED, NEUTRAL, PAPER, PRAISE, tint
-from reviewmine.charts.timeline import Periods, gaps, period_name
+from reviewmine.charts.theme import COMPLAINT, INK, MUTED, PAPER, PRAISE, tint
+from reviewmine.charts.timeline import Periods, has_years, period_name
 from reviewmine.insights import Findings
 from reviewmine.report.figures.common import (
     MOST_TOPICS,
     NothingToDraw,
+    dating,
     left_out,
     named,
     refuse,
@@ -27,6 +28,7 @@ from reviewmine.report.phrasing import percent
 
 _FEWEST_PANELS = 6
 _THIN = 10  # With fewer reviews, a period's share is mostly noise.
+_CHANCE = tint(MUTED, 0.6)
 _LOOKS = {"rose": COMPLAINT, "fell": PRAISE, "": MUTED}
 
 
@@ -47,13 +49,13 @@ def trends(findings: Findings, title: str) -> Drawing:
     series = dict(list(changes.series[changes.series["topic_id"].isin(ids)].groupby("topic_id")))
     periods = series[ids[0]]
     thin = f"Pale bars rest on under {_THIN} reviews, and may be cut at the top."
-    notes = [source(findings), _within_stars(findings), gaps(periods["period"])]
+    notes = [source(findings), _within_stars(findings), dating(findings, periods["period"])]
     notes.append(thin * bool(periods["reviews"].between(1, _THIN - 1).any()))
     notes.append(f"The largest {MOST_TOPICS} changes." * (len(changes.found) > MOST_TOPICS))
     sheet = Sheet(title, guide, notes)
-    columns = 2 if len(ids) == 4 else min(len(ids), 3)
+    columns = int(np.clip(len(ids) - 2, 1, 3))
     lines = -(-len(ids) // columns)
-    boxes = panels(sheet.body(max(sheet.room, 125 * lines)), columns, lines, (18, 12))
+    boxes = panels(sheet.body(max(sheet.room, 115 * lines)), columns, lines, (18, 12))
     labels = findings.topics.set_index("topic_id")["label"]
     for id, box in zip(ids, boxes, strict=False):
         _trend(sheet, box, labels[id], series[id], changes.unit, found.get(id))
@@ -67,7 +69,7 @@ def _trend(
     lines = wrapped(label, box.width, 10.5, bold=True)
     sheet.write(box.left, box.top + 6.5 * len(lines), lines, 10.5, bold=True)
     top = box.top + 13 * len(lines)
-    said = _said(change, unit) if change else "No change beyond chance"
+    said = _said(change, unit, has_years(series["period"])) if change else "Within chance"
     lines = wrapped(said, box.width, SMALL)
     sheet.write(
         box.left, top + 1 + 6 * len(lines), lines, SMALL, _LOOKS[change.direction if change else ""]
@@ -88,10 +90,15 @@ def _trend(
         sheet.line([plot.left, since, since, until], y(np.repeat(levels, 2)), INK, 1.6)
 
 
-def _said(change: Any, unit: str) -> str:
-    since = period_name(change.since, unit)
-    when = f"{since} until {period_name(change.until, unit)}" if change.until else f"since {since}"
-    return f"{change.direction.capitalize()} from {percent(change.before)} to {percent(change.after)}, {when}"
+def _said(change: Any, unit: str, with_year: bool) -> str:
+    since = period_name(change.since, unit, with_year)
+    when = (
+        f"{since} until {period_name(change.until, unit, with_year)}"
+        if change.until
+        else f"since {since}"
+    )
+    shares = f"from {percent(change.before)} to {percent(change.after)}"
+    return f"{change.direction.capitalize()} {shares}, {when}"
 
 
 def before_after(findings: Findings, title: str) -> Drawing:
@@ -114,7 +121,7 @@ def before_after(findings: Findings, title: str) -> Drawing:
     sheet = Sheet(
         f"Complaints before and after {period_name(changes.split_at, 'day')}", guide, notes
     )
-    sheet.key({"Rose": COMPLAINT, "Fell": PRAISE, "Within chance": NEUTRAL})
+    sheet.key({"Rose": COMPLAINT, "Fell": PRAISE, "Within chance": _CHANCE})
     rows = Rows(labels[split["topic_id"]], sheet.room - 16)
     body = sheet.body(rows.height + 16)
     plot = body._replace(bottom=body.bottom - 16)
@@ -123,7 +130,7 @@ def before_after(findings: Findings, title: str) -> Drawing:
     x = Scale(0, highest, plot.left + rows.indent + 6, plot.right - 140)
     x_axis(sheet, plot, x, percentage)
     for row, y in zip(split.itertuples(), middles, strict=True):
-        colour = _LOOKS[row.direction] if row.direction else tint(MUTED, 0.6)
+        colour = _LOOKS[row.direction] if row.direction else _CHANCE
         sheet.rules((x(row.before), y), (x(row.after), y), colour, 2)
         sheet.discs(x(row.before), y, 3.8, PAPER, colour)
         sheet.discs(x(row.after), y, 4.2, colour)

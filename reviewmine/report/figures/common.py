@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import pandas as pd
 
 from reviewmine.charts.text import wrapped
+from reviewmine.charts.timeline import gaps
 from reviewmine.insights import Findings
+from reviewmine.insights.periods import piles
 from reviewmine.reviews.wording import counted
 
 MOST_TOPICS = 60
@@ -33,10 +35,14 @@ def shown_topics(findings: Findings, fewest: int = 1) -> pd.DataFrame:
     return findings.topics.head(MOST_TOPICS)
 
 
-def source(findings: Findings, reviews: int | None = None) -> str:
+def source(findings: Findings, reviews: int | None = None, is_pooled: bool = True) -> str:
     """Say what a figure rests on, so that it can stand alone on a slide."""
     overview = findings.overview
-    pooled = f" of {overview['products']:,} products" if overview["products"] > 1 else ""
+    pooled = (
+        f", pooled from {overview['products']:,} products"
+        if is_pooled and overview["products"] > 1
+        else ""
+    )
     dates = (
         f", {overview['first_date']} to {overview['last_date']}" if overview["first_date"] else ""
     )
@@ -50,6 +56,13 @@ def sampling(findings: Findings, is_weighted: bool = False) -> str:
     return _SAMPLE if findings.overview["sample_by_stars"] else ""
 
 
+def dating(findings: Findings, starts: Iterable[str]) -> str:
+    """Say what is odd about a time axis, whose periods have these starts."""
+    piled = piles(findings.reviews["date"][findings.reviews["skipped"] == ""])
+    days = " and ".join(piled.index[piled["alone"]])
+    return f"{gaps(starts)} " + (days and f"Dates pile up on {days}, and may be false.")
+
+
 def left_out(findings: Findings) -> str:
     """Say so if there are more topics than a figure shows."""
     count = len(findings.topics)
@@ -59,4 +72,4 @@ def left_out(findings: Findings) -> str:
 def named(labels: Iterable[str]) -> str:
     """Name the first three of some labels, for a figure's sentence."""
     names = [wrapped(label, 400, 10, 1)[0] for label in list(labels)[:3]]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "none"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nothing"

@@ -10,7 +10,7 @@ from reviewmine.charts.drawing import CENTRE, SMALL, Box, Drawing
 from reviewmine.charts.fonts import text_width
 from reviewmine.charts.rows import Rows
 from reviewmine.charts.sheet import Sheet, panels
-from reviewmine.charts.text import LEADING, wrapped
+from reviewmine.charts.text import LEADING, told_apart
 from reviewmine.charts.theme import AMOUNT, COMPLAINT, INK, MUTED, PAPER, PRAISE, SHADE, tint
 from reviewmine.insights import Findings
 from reviewmine.insights.comparison import Comparison
@@ -25,9 +25,9 @@ from reviewmine.report.figures.common import (
 from reviewmine.report.phrasing import percent
 from reviewmine.reviews.wording import counted
 
-MOST_GROUPS = 12
+MOST_GROUPS = 10
 _SIDE_BY_SIDE = 3  # With more groups, the two tables lie one above the other.
-_COLUMN = 78
+_COLUMN = 76
 _LABELS = 200
 _UNTOLD = ("too few to tell", "not discussed")
 
@@ -44,6 +44,13 @@ class _Table(NamedTuple):
     cell: Callable[[Any], _Cell]
 
 
+_DUELS = {
+    "wins": _Cell("wins", PRAISE, PAPER, True),
+    "loses": _Cell("loses", COMPLAINT, PAPER, True),
+    "same": _Cell("no clear gap", SHADE, MUTED),
+}
+
+
 def comparison(findings: Findings, title: str) -> Drawing:
     """Two tables of topics by group: how often each comes up, and how it is judged."""
     compared, topics = _compared(findings), shown_topics(findings)
@@ -53,13 +60,18 @@ def comparison(findings: Findings, title: str) -> Drawing:
     largest = max(table["share"][is_told].max() if is_told.any() else 0, 0.01)
     tables = [
         _Table("How often it is mentioned: share of reviews", lambda row: _mentioned(row, largest)),
-        _Table("How it is judged: praise : complaints", _judged),
+        _Table("How it is judged: reviews with praise : complaints", _judged),
     ]
     guide = (
-        "Marks are only for differences from all the others that are beyond chance: ▲ more often "
-        "and ▼ less often mentioned; + better and − worse judged."
+        "Marks are for differences from all the others that are beyond chance. "
+        "Mentioned: ▲ more, ▼ less. Judged: ✓ better, ✗ worse."
     )
-    notes = [source(findings), sampling(findings, True), left_out(findings), _cut(compared.groups)]
+    notes = [
+        source(findings, is_pooled=compared.column != "product"),
+        sampling(findings, True),
+        left_out(findings),
+        _cut(compared.groups),
+    ]
     sheet = _sheet(f"Topics by {compared.by}", guide, notes, len(groups))
     _tabulate(sheet, topics, groups, table.set_index(["topic_id", "product"]), tables)
     sheet.alt = (
@@ -79,17 +91,20 @@ def focus(findings: Findings, title: str) -> Drawing:
     score = duels["outcome"].map({"wins": 1, "loses": -1}).groupby(duels["topic_id"]).sum()
     topics = topics.assign(score=topics["topic_id"].map(score))
     topics = topics.sort_values("score", ascending=False, kind="stable")
-    own = duels.drop_duplicates("topic_id").set_index("topic_id").loc[topics["topic_id"]]
     guide = (
-        "It wins or loses where its reviews judge a topic better or worse than a rival's, by more "
-        "than chance. Numbers are reviews with praise : complaints, its own in the first column."
+        "It wins or loses where its reviews judge a topic better or worse than a rival's do, "
+        "by more than chance."
     )
-    notes = [source(findings), sampling(findings), left_out(findings), _cut(rivals)]
-    groups = pd.concat([compared.groups[compared.groups["group"] == compared.focus], rivals])
-    groups = groups.head(MOST_GROUPS + 1)
-    cells = pd.concat([duels, own.reset_index().assign(rival=compared.focus, outcome="")])
-    sheet = _sheet(f"Where {compared.focus} wins and loses", guide, notes, len(groups), 92)
-    _tabulate(sheet, topics, groups, cells.set_index(["topic_id", "rival"]), [_Table("", _duel)])
+    notes = [
+        source(findings, is_pooled=compared.column != "product"),
+        sampling(findings),
+        left_out(findings),
+        _cut(rivals),
+    ]
+    rivals = rivals.head(MOST_GROUPS)
+    sheet = _sheet(f"Where {named([compared.focus])} wins and loses", guide, notes, len(rivals))
+    table = _Table("Against", lambda row: _DUELS.get(row.outcome, _Cell(row.outcome, PAPER, MUTED)))
+    _tabulate(sheet, topics, rivals, duels.set_index(["topic_id", "rival"]), [table])
     wins, losses = topics["label"][topics["score"] > 0], topics["label"][topics["score"] < 0][::-1]
     sheet.alt = (
         f"A table of {named([compared.focus])} against each rival: on balance it wins on "
@@ -117,25 +132,15 @@ def _mentioned(row: Any, largest: float) -> _Cell:
 
 
 def _judged(row: Any) -> _Cell:
-    marks = {"better": ("+", PRAISE), "worse": ("−", COMPLAINT)}
-    return _verdict(row.judged, f"{row.praise:,} : {row.complaints:,}", marks)
+    counts = f"{row.praise:,} : {row.complaints:,}"
+    if row.judged in ("better", "worse"):
+        mark, fill = ("✓", PRAISE) if row.judged == "better" else ("✗", COMPLAINT)
+        return _Cell(f"{mark} {counts}", fill, PAPER, True)
+    return _Cell(row.judged, PAPER, MUTED) if row.judged in _UNTOLD else _Cell(counts)
 
 
-def _duel(row: Any) -> _Cell:
-    if not row.outcome:
-        return _Cell(f"{row.praise:,} : {row.complaints:,}", tint(INK, 0.14), bold=True)
-    marks = {"wins": ("wins", PRAISE), "loses": ("loses", COMPLAINT)}
-    return _verdict(row.outcome, f"{row.rival_praise:,} : {row.rival_complaints:,}", marks)
-
-
-def _verdict(verdict: str, counts: str, marks: dict[str, tuple[str, str]]) -> _Cell:
-    if verdict in marks:
-        return _Cell(f"{marks[verdict][0]} {counts}", marks[verdict][1], PAPER, True)
-    return _Cell(verdict, PAPER, MUTED) if verdict in _UNTOLD else _Cell(counts)
-
-
-def _sheet(title: str, guide: str, notes: list[str], groups: int, column: float = _COLUMN) -> Sheet:
-    return Sheet(title, guide, notes, width=max(800, _LABELS + 20 + column * groups))
+def _sheet(title: str, guide: str, notes: list[str], groups: int) -> Sheet:
+    return Sheet(title, guide, notes, width=max(800, _LABELS + 20 + _COLUMN * groups))
 
 
 def _tabulate(
@@ -145,10 +150,10 @@ def _tabulate(
     """Draw tables with a row for each topic and a column for each group."""
     across = len(tables) if len(groups) <= _SIDE_BY_SIDE else 1
     down = len(tables) // across
-    width = (sheet.width - _LABELS - 54) / across / len(groups) - 6
-    names = [wrapped(name, width, 9, 4, bold=True) for name in groups["group"]]
-    head = 20 * bool(tables[0].heading) + 9 * LEADING * max(map(len, names)) + 27
-    rows = Rows(topics["label"], sheet.room / down - head, _LABELS - 10, lowest=15)
+    width = (sheet.width - _LABELS - 54) / across / len(groups) - 4
+    names = told_apart(groups["group"].tolist(), width, 9, 5, bold=True)
+    head = 18 + 9 * LEADING * max(map(len, names)) + 27
+    rows = Rows(topics["label"], sheet.room / down - head, _LABELS - 10, lowest=14)
     bands = panels(sheet.body(down * (head + rows.height + 14) - 14), 1, down, (0, 14))
     found = {row.Index: row for row in cells.itertuples()}
     for band, some in zip(bands, np.arange(len(tables)).reshape(down, across), strict=True):
@@ -177,7 +182,7 @@ def _fill(sheet: Sheet, box: Box, cell: _Cell) -> None:
     if cell.fill != PAPER:
         sheet.boxes(box, cell.fill)
     size = min(
-        8.5 if cell.text in _UNTOLD else SMALL,
+        8.5 if cell.colour == MUTED else SMALL,
         (box.width - 4) / text_width(cell.text, 1, cell.bold),
     )
     x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2

@@ -6,15 +6,17 @@ import numpy as np
 
 from reviewmine.charts.axes import Scale, x_axis
 from reviewmine.charts.drawing import BODY, CENTRE, SMALL, Box, Drawing
+from reviewmine.charts.fonts import text_width
 from reviewmine.charts.rows import Rows
 from reviewmine.charts.sheet import Sheet
-from reviewmine.charts.text import wrapped
+from reviewmine.charts.text import cleaned, wrapped
 from reviewmine.charts.theme import AMOUNT, INK, MUTED, PAPER, polarity_colour, tint
 from reviewmine.insights import Findings
 from reviewmine.report.figures.common import left_out, named, shown_topics, source
 
 _SHADES = 12
 _PAIRS = 5
+_LONGEST = 420  # The widest line of a label.
 
 
 class _Tree(NamedTuple):
@@ -34,8 +36,11 @@ def similarity(findings: Findings, title: str) -> Drawing:
         "Each cell compares the topic to its right with the topic above it. Darker is more alike; "
         "numbers are cosines, where 1 is the same subject."
     )
-    sheet = Sheet(title, guide, [source(findings), left_out(findings)])
-    high = float(np.clip(sheet.room / count, 12.5, 44))
+    longest = min(max(text_width(cleaned(label), BODY) for label in labels), _LONGEST)
+    sheet = Sheet(
+        title, guide, [source(findings), left_out(findings)], max(800, round(590 + longest))
+    )
+    high = float(np.clip(sheet.room / count, 12.5, 64))
     wide = min(1.8 * high, 540 / count)
     body = sheet.body(high * count)
     row, column = np.tril_indices(count, -1)
@@ -54,7 +59,7 @@ def similarity(findings: Findings, title: str) -> Drawing:
             sheet.write(across, down, number, small, colour, CENTRE)
     for own, label in enumerate(labels):
         left = body.left + wide * own + 3
-        lines = wrapped(label, min(body.right - left, 330), size, int(high / size / 1.24))
+        lines = wrapped(label, _LONGEST, size, int(high / size / 1.24))
         sheet.write(left, body.top + high * (own + 0.5), lines, size)
     closest = np.argsort(-values, kind="stable")[:_PAIRS]
     pairs = [(labels[column[each]], labels[row[each]], values[each]) for each in closest]
@@ -66,12 +71,12 @@ def similarity(findings: Findings, title: str) -> Drawing:
 
 def _list_pairs(sheet: Sheet, body: Box, pairs: list[tuple[str, str, float]]) -> None:
     """Name the closest pairs in the corner that the half matrix leaves empty, where they fit."""
-    left, top = body.right - 235, body.top + 6
+    left, top = body.right - 215, body.top + 6
     reach = max(text.box.right for text in sheet.texts if top < text.baseline < top + 160)
     if reach < left - 8:
         sheet.write(left, top, "Most alike", 10, AMOUNT, bold=True)
         for first, second, cosine in pairs:
-            lines = [wrapped(name, 200, SMALL, 1)[0] for name in (first, f"+ {second}")]
+            lines = [wrapped(name, 180, SMALL, 1)[0] for name in (first, f"+ {second}")]
             top += 27
             sheet.write(left, top - 5, f"{cosine:.2f}", SMALL, AMOUNT, bold=True)
             sheet.write(left + 33, top - 5, lines, SMALL)
@@ -91,17 +96,22 @@ def hierarchy(findings: Findings, title: str) -> Drawing:
     body = sheet.body(rows.height + 30)
     plot = body._replace(bottom=body.bottom - 30)
     middles = rows.draw(sheet, plot, is_striped=False)
-    farthest = max(distance for _, _, distance in tree.joins.values())
-    x = Scale(0, max(farthest, 0.1) * 1.03, plot.left + rows.indent + 6, plot.right - 10)
+    distances = [distance for _, _, distance in tree.joins.values()]
+    x = Scale(
+        max(min(distances) - 0.1, 0),
+        max(distances) + 0.02,
+        plot.left + rows.indent + 6,
+        plot.right - 10,
+    )
     x_axis(sheet, plot, x)
-    sheet.write((x.start + x.end) / 2, body.bottom - 3, "Distance in meaning", 10, MUTED, CENTRE)
-    places = {leaf: (x(0), y) for leaf, y in zip(tree.leaves, middles, strict=True)}
+    sheet.write((x.start + x.end) / 2, body.bottom - 3, "Cosine distance", 10, MUTED, CENTRE)
+    places = {leaf: (x.start, y) for leaf, y in zip(tree.leaves, middles, strict=True)}
     for node, (first, second, distance) in tree.joins.items():
         (x1, y1), (x2, y2), joint = places[first], places[second], x(distance)
         sheet.line([x1, joint, joint, x2], [y1, y1, y2, y2], tint(AMOUNT, 0.8), 1.2)
         places[node] = (joint, (y1 + y2) / 2)
     for y, polarity in zip(middles, topics["polarity"], strict=True):
-        sheet.discs(x(0), y, 4.5, polarity_colour(polarity), PAPER)
+        sheet.discs(x.start, y, 4.5, polarity_colour(polarity), PAPER)
     nearest = findings.topics["label"].iloc[list(next(iter(tree.joins.values()))[:2])]
     sheet.alt = f"A tree of {len(topics)} topics, in which {named(nearest)} join first."
     return sheet

@@ -14,6 +14,7 @@ from reviewmine.charts.theme import (
     NEUTRAL,
     PAPER,
     PRAISE,
+    RULE,
     polarity_colour,
     tint,
 )
@@ -57,15 +58,15 @@ def _grid(findings: Findings, title: str, column: str, doubt: str) -> Drawing:
         "Means over each topic's sentences; size is the number of reviews. "
         "Topics above the level line are more subjective than the median."
     )
-    sheet = Sheet(title, guide, [source(findings), sampling(findings), left_out(findings), doubt])
     labels = Labels(topics["label"])
-    body = sheet.body(max(sheet.room, 1.25 * labels.height(sheet.width)))
+    sheet, body = _sheet(findings, title, guide, labels, {}, doubt)
     plot = Box(body.left + 32, body.top + 16, body.right, body.bottom - 28)
-    x = _scale(np.r_[topics[column], -0.1, 0.1], plot.left, plot.right, 60)
+    x = _scale(
+        np.r_[topics[column], -0.1, 0.1], plot.left, plot.right, 110 if len(topics) < 8 else 70
+    )
     y = _scale(topics["subjectivity"].to_numpy(), plot.bottom, plot.top, 36)
     zero, median = x(0), y(topics["subjectivity"].median())
-    sheet.boxes(plot._replace(right=zero), tint(COMPLAINT, 0.04))
-    sheet.boxes(plot._replace(left=zero), tint(PRAISE, 0.05))
+    sheet.line(np.take(plot, [0, 2, 2, 0, 0]), np.take(plot, [1, 1, 3, 3, 1]), RULE, 0.75)
     x_axis(sheet, plot._replace(top=plot.bottom), x)
     y_axis(sheet, plot._replace(right=plot.left), y)
     sheet.rules(
@@ -79,7 +80,7 @@ def _grid(findings: Findings, title: str, column: str, doubt: str) -> Drawing:
     sheet.write((plot.left + plot.right) / 2, body.bottom - 2, across, 10, MUTED, CENTRE)
     centres, radii = np.c_[x(topics[column]), y(topics["subjectivity"])], _radii(topics, 12)
     _bubbles(sheet, centres, radii, topics[column])
-    labels.draw(sheet, plot, centres, radii, _name_quadrants(sheet, plot))
+    labels.draw(sheet, plot.inset(2), centres, radii, _name_quadrants(sheet, plot))
     order = topics.sort_values(column, kind="stable")["label"]
     sheet.alt = (
         f"Topics by polarity and subjectivity: the most criticised is {named(order[:1])}, "
@@ -92,12 +93,9 @@ def topic_map(findings: Findings, title: str) -> Drawing:
     """Topics placed by likeness, sized by reviews and coloured by polarity."""
     topics = shown_topics(findings)
     guide = "Like topics lie near each other. Size is the number of reviews, and colour their tone."
-    sheet = Sheet(title, guide, [source(findings), sampling(findings), left_out(findings)])
-    sheet.key(
-        {"Criticised": COMPLAINT, "Divided or neutral": polarity_colour(0), "Praised": PRAISE}
-    )
+    key = {"Criticised": COMPLAINT, "Divided or neutral": polarity_colour(0), "Praised": PRAISE}
     labels = Labels(topics["label"])
-    body = sheet.body(max(sheet.room, 1.25 * labels.height(sheet.width)))
+    sheet, body = _sheet(findings, title, guide, labels, key)
     places = findings.places.loc[topics["topic_id"]]
     x = _scale(places["x"].to_numpy(), body.left, body.right, 70)
     y = _scale(places["y"].to_numpy(), body.bottom, body.top, 30)
@@ -118,15 +116,17 @@ def sentence_map(findings: Findings, title: str) -> Drawing:
     if sentences.empty:
         raise NothingToDraw("The sentences have no places on a map.")
     drawn = sentences.sample(min(len(sentences), MOST_SENTENCES), random_state=0)
-    which = f"a random {len(drawn):,} of the " * (len(drawn) < len(sentences))
-    guide = f"A dot for each of {which or 'the '}{len(sentences):,} sentences in topics. Like subjects lie near each other."
-    sheet = Sheet(title, guide, [source(findings), sampling(findings), left_out(findings)])
-    sheet.key({side.capitalize(): colour for side, colour in _SIDES.items()})
+    which = f"a random {len(drawn):,} of the" if len(drawn) < len(sentences) else "the"
+    guide = (
+        f"A dot for each of {which} {len(sentences):,} sentences in topics. "
+        "Like subjects lie near each other."
+    )
+    key = {side.capitalize(): colour for side, colour in _SIDES.items()}
     # A small topic may have no sentence in the sample, and keeps its name all the same.
     hearts = sentences.groupby("topic_id")[["x", "y"]].apply(_heart)
     topics = topics[topics["topic_id"].isin(hearts.index)]
     hearts, labels = hearts.loc[topics["topic_id"]], Labels(topics["label"])
-    body = sheet.body(max(sheet.room, 1.4 * labels.height(sheet.width)))
+    sheet, body = _sheet(findings, title, guide, labels, key)
     x = _scale(sentences["x"].to_numpy(), body.left, body.right, 20)
     y = _scale(sentences["y"].to_numpy(), body.bottom, body.top, 8)
     across, down = x(drawn["x"]), y(drawn["y"])
@@ -147,6 +147,17 @@ def sentence_map(findings: Findings, title: str) -> Drawing:
     return sheet
 
 
+def _sheet(
+    findings: Findings, title: str, guide: str, labels: Labels, key: dict[str, str], note: str = ""
+) -> tuple[Sheet, Box]:
+    """A slide or, if the labels need more room, a larger sheet."""
+    width, height = labels.frame()
+    notes = [source(findings), sampling(findings), left_out(findings), note]
+    sheet = Sheet(title, guide, notes, width)
+    sheet.key(key)
+    return sheet, sheet.body(max(sheet.room, height))
+
+
 def _heart(points: pd.DataFrame) -> pd.Series:
     """The point around which a topic is densest. Its mean may lie between two of its islands."""
     some = points.iloc[:: len(points) // 200 + 1]
@@ -156,7 +167,7 @@ def _heart(points: pd.DataFrame) -> pd.Series:
 
 def _scale(values: np.ndarray, start: float, end: float, margin: float) -> Scale:
     """A scale that keeps the values a `margin` away from both of its ends."""
-    middle, span = (values.min() + values.max()) / 2, max(np.ptp(values), 0.02)
+    middle, span = (values.min() + values.max()) / 2, max(np.ptp(values), 0.1)
     half = span / 2 / (1 - 2 * margin / abs(end - start))
     return Scale(middle - half, middle + half, start, end)
 

@@ -14,14 +14,16 @@ from reviewmine.report.figures.common import left_out, named, sampling, shown_to
 
 _SIDES = ((-1, COMPLAINT, RIGHT), (1, PRAISE, LEFT))
 _HEAD, _FOOT = 16, 16
-_NUMBER = 46  # The room for the number at a bar's end.
+_NUMBERS = 44  # The width of the column of numbers on each side of the bars.
 
 
 def ranking(findings: Findings, title: str) -> Drawing:
     """Each topic's stars lost and gained or, without stars, its complaints and praise."""
     topics, uses_stars = shown_topics(findings), findings.overview["uses_stars"]
     columns = ["loss", "gain"] if uses_stars else ["complaints", "praise"]
-    topics = topics.iloc[np.argsort(topics[columns[0]] - topics[columns[1]], kind="stable")]
+    against, in_favour = topics[columns].to_numpy().T
+    order = np.where(in_favour > against, -in_favour, against)
+    topics = topics.iloc[np.argsort(order, kind="stable")]
     guide = (
         "Stars of the mean rating that go with each topic's complaints and praise. "
         "Lines are 95% intervals; pale bars may be zero."
@@ -36,29 +38,37 @@ def ranking(findings: Findings, title: str) -> Drawing:
     middles = rows.draw(sheet, plot)
 
     reach = topics[[f"{name}_high" for name in columns] if uses_stars else columns].max()
-    low, high = reach.clip(lower=reach.max() / 4 or 1)  # Room for each side's heading.
-    x = Scale(-low, high, plot.left + rows.indent + _NUMBER, plot.right - _NUMBER)
-    x_axis(sheet, plot, x, lambda value: plain(abs(value)), whole=not uses_stars)
+    low, high = reach.clip(lower=reach.max() / 3 or 1)  # Room for each side's heading.
+    x = Scale(-low, high, plot.left + rows.indent + _NUMBERS + 8, plot.right - _NUMBERS - 8)
+    x_axis(sheet, plot, x, lambda value, digits: plain(abs(value), digits), whole=not uses_stars)
     headings = ("Stars lost", "Stars gained") if uses_stars else ("Complaints", "Praise")
-    half = 0.34 * rows.heights.min()
     for (sign, colour, anchor), name, heading in zip(_SIDES, columns, headings, strict=True):
         sheet.write(x(0) + 8 * sign, body.top + 5, heading, 11, colour, anchor, bold=True)
-        bars = np.c_[x(0 * middles), middles - half, x(sign * topics[name]), middles + half]
-        is_sure = (topics[f"{name}_low" if uses_stars else name] > 0).to_numpy()
-        sheet.boxes(bars[is_sure], colour)
-        sheet.boxes(bars[~is_sure], tint(colour, 0.4))
-        ends = x(sign * topics[f"{name}_high" if uses_stars else name])
-        if uses_stars:
-            sheet.rules((x(sign * topics[f"{name}_low"]), middles), (ends, middles), INK, 0.8)
-        for value, end, y, sure in zip(topics[name], ends, middles, is_sure, strict=True):
-            if sure:
-                number = phrasing.stars(value) if uses_stars else f"{value:,}"
-                sheet.write(end + 4 * sign, y, number, SMALL, MUTED, anchor)
+        _side(sheet, topics, name, x, middles, 0.34 * rows.heights.min(), sign, colour)
     sheet.rules((x(0), plot.top), (x(0), plot.bottom), MUTED)
-    worst, best = (named(_most(topics, name)) for name in columns)
-    sheet.alt = f"Bars by topic: {headings[0].lower()}, led by {worst}, against {headings[1].lower()}, led by {best}."
+    worst, best = (named(topics[topics[name] > 0].nlargest(3, name)["label"]) for name in columns)
+    sheet.alt = (
+        f"Bars by topic: {headings[0].lower()}, led by {worst}, "
+        f"against {headings[1].lower()}, led by {best}."
+    )
     return sheet
 
 
-def _most(topics: pd.DataFrame, column: str) -> pd.Series:
-    return topics[topics[column] > 0].nlargest(3, column)["label"]
+def _side(
+    sheet: Sheet, topics: pd.DataFrame, name: str, x: Scale, middles: np.ndarray, half: float,
+    sign: int, colour: str,
+) -> None:  # fmt: skip
+    """Draw one side's bars and intervals, and the numbers of those that are beyond doubt."""
+    has_interval = f"{name}_low" in topics
+    is_sure = (topics[f"{name}_low" if has_interval else name] > 0).to_numpy()
+    bars = np.c_[x(0 * middles), middles - half, x(sign * topics[name]), middles + half]
+    sheet.boxes(bars[is_sure], colour)
+    sheet.boxes(bars[~is_sure], tint(colour, 0.4))
+    if has_interval:
+        starts, ends = (x(sign * topics[f"{name}_{end}"]) for end in ("low", "high"))
+        for among, ink in ((is_sure, INK), (~is_sure, tint(INK, 0.4))):
+            sheet.rules((starts[among], middles[among]), (ends[among], middles[among]), ink)
+    edge = x.start - 8 if sign < 0 else x.end + _NUMBERS + 4
+    for value, y in zip(topics[name][is_sure], middles[is_sure], strict=True):
+        number = phrasing.stars(value) if has_interval else f"{value:,}"
+        sheet.write(edge, y, number, SMALL, colour, RIGHT, bold=True)

@@ -7,9 +7,9 @@ from reviewmine.charts.axes import Scale, name_places, percentage, y_axis
 from reviewmine.charts.drawing import CENTRE, SMALL, Box, Drawing
 from reviewmine.charts.sheet import Sheet, panels
 from reviewmine.charts.theme import AMOUNT, INK, MUTED, PAPER, RULE, STARS, tint
-from reviewmine.charts.timeline import Periods, gaps, period_name
+from reviewmine.charts.timeline import Periods, period_name
 from reviewmine.insights import Findings
-from reviewmine.report.figures.common import NothingToDraw, refuse, sampling, source
+from reviewmine.report.figures.common import NothingToDraw, dating, refuse, sampling, source
 from reviewmine.reviews.wording import counted
 
 _COUNTS = [f"stars_{level}" for level in STARS]
@@ -39,7 +39,7 @@ def star_shares(findings: Findings, title: str) -> Drawing:
     is_thin = table["reviews"].between(1, _THIN - 1).to_numpy()
     guide = f"The share of each {unit}'s reviews at each number of stars."
     sheet, plot, periods = _stacks(
-        findings, title, guide, f"Pale bars {_FEW}" * bool(is_thin.any())
+        findings, title, guide, f"Narrow bars {_FEW}" * bool(is_thin.any())
     )
     y = Scale(0, 1, plot.bottom, plot.top)
     y_axis(sheet, plot, y, percentage)
@@ -61,8 +61,10 @@ def _by_period(findings: Findings) -> pd.DataFrame:
 def _stacks(findings: Findings, title: str, guide: str, note: str) -> tuple[Sheet, Box, Periods]:
     starts = findings.ratings.by_period["period"]
     if sampling(findings):
-        guide += " This is a sample drawn by stars, so a shift in the mix is no sign of a real one."
-    sheet = Sheet(title, guide, [_rated(findings), sampling(findings), gaps(starts), note])
+        guide += " In this sample, the mix shifts even if customers' views do not."
+    sheet = Sheet(
+        title, guide, [_rated(findings), sampling(findings), dating(findings, starts), note]
+    )
     sheet.key({counted(level, "star"): colour for level, colour in STARS.items()})
     body = sheet.body()
     plot = Box(body.left + 44, body.top + 4, body.right, body.bottom - 18)
@@ -72,12 +74,11 @@ def _stacks(findings: Findings, title: str, guide: str, note: str) -> tuple[Shee
 
 
 def _stack(
-    sheet: Sheet, periods: Periods, y: Scale, parts: np.ndarray, is_pale: np.ndarray
+    sheet: Sheet, periods: Periods, y: Scale, parts: np.ndarray, is_thin: np.ndarray
 ) -> None:
     for colour, part, top in zip(STARS.values(), parts.T, parts.cumsum(axis=1).T, strict=True):
-        bars = periods.columns(y(top), y(top - part))
-        sheet.boxes(bars[(part > 0) & ~is_pale], colour)
-        sheet.boxes(bars[(part > 0) & is_pale], tint(colour, 0.45))
+        bars = periods.columns(y(top), y(top - part), np.where(is_thin, 0.35, 1))
+        sheet.boxes(bars[part > 0], colour)
 
 
 def _rated(findings: Findings) -> str:
@@ -94,7 +95,11 @@ def rating_over_time(findings: Findings, title: str) -> Drawing:
         f"For each {unit}. Polarisation is 0 if all reviewers agree, "
         "and 1 if half give one star and half five."
     )
-    notes = [_rated(findings), gaps(table["period"]), f"Rings {_FEW}" * bool(is_thin.any())]
+    notes = [
+        _rated(findings),
+        dating(findings, table["period"]),
+        f"Rings {_FEW}" * bool(is_thin.any()),
+    ]
     sheet = Sheet(title, guide, notes)
     body = sheet.body()
     measures = [("mean", "Mean stars", INK, 1, 5), ("polarisation", "Polarisation", AMOUNT, 0, 1)]

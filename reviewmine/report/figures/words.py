@@ -6,7 +6,7 @@ import pandas as pd
 from reviewmine.charts.cloud import word_cloud
 from reviewmine.charts.drawing import CENTRE, RIGHT, SMALL, Box, Drawing
 from reviewmine.charts.rows import Rows
-from reviewmine.charts.sheet import Sheet, panels
+from reviewmine.charts.sheet import MARGIN, Sheet, panels
 from reviewmine.charts.text import LEADING, wrapped
 from reviewmine.charts.theme import AMOUNT, INK, MUTED, PAPER, STARS, tint
 from reviewmine.insights import Findings
@@ -19,8 +19,8 @@ from reviewmine.report.figures.common import (
     source,
 )
 
-_BAR = 14
-_CLOUD_WORDS = 40
+_GAP = 9.5
+_CLOUD_WORDS = 60  # In a column of clouds.
 
 
 def keywords(findings: Findings, title: str) -> Drawing:
@@ -30,37 +30,33 @@ def keywords(findings: Findings, title: str) -> Drawing:
     topics = topics[topics["topic_id"].isin(words)]
     if topics.empty:
         raise NothingToDraw("The topics have no keywords.")
-    guide = "How many of a topic's reviews use each keyword. Each topic's bars have a scale of their own."
-    columns = min(len(topics), 3 if len(topics) <= 9 else 4 if len(topics) <= 12 else 5)
-    lines = -(-len(topics) // columns)
+    guide = "How many of a topic's reviews use each keyword. Each topic has its own scale."
     sheet = Sheet(title, guide, [source(findings), sampling(findings), left_out(findings)])
-    width = panels(Box(22, 0, sheet.width - 22, 1), columns, 1, (12, 0))[0].width
-    headings = [wrapped(label, width, 10, 3, bold=True) for label in topics["label"]]
-    most = min(5 if lines <= 4 else 4, max(map(len, words.values())))
-    top, used = 0.0, []
-    for line in range(lines):
-        head = 10 * LEADING * max(map(len, headings[line * columns :][:columns])) + 3
-        used.append((top, head))
-        top += head + most * _BAR + 10
-    body = sheet.body(top - 10)
-    lefts = [panel.left for panel in panels(body, columns, 1, (12, 0))]
+    columns = min(len(topics), 3 if len(topics) <= 9 else 4 if len(topics) <= 12 else 5)
+    strips = panels(Box(MARGIN, 0, sheet.width - MARGIN, 1), columns, 1, (12, 0))
+    headings = [wrapped(label, strips[0].width, 10, 4, bold=True) for label in topics["label"]]
+    starts = range(0, len(topics), columns)
+    heads = np.array([max(map(len, headings[at : at + columns])) for at in starts]) * 10 * LEADING
+    most = min(5 if len(starts) <= 4 else 4, max(map(len, words.values())))
+    bar = np.clip((sheet.room - (heads + _GAP).sum()) / len(starts) / most, 12.5, 22)
+    bottoms = (heads + _GAP + most * bar).cumsum() - _GAP + 3
+    tops = sheet.body(bottoms[-1]).top + bottoms - most * bar
     for number, (id, heading) in enumerate(zip(topics["topic_id"], headings, strict=True)):
-        (down, head), left = used[number // columns], lefts[number % columns]
-        top = body.top + down + head
-        sheet.write(left, top - 3 - 5 * LEADING * len(heading), heading, 10, bold=True)
+        top, strip = tops[number // columns], strips[number % columns]
+        sheet.write(strip.left, top - 3 - 5 * LEADING * len(heading), heading, 10, bold=True)
         shown = words[id].head(most).sort_values("reviews", ascending=False, kind="stable")
-        _keyword_bars(sheet, Box(left, top, left + width, top + most * _BAR), shown)
+        _keyword_bars(sheet, strip._replace(top=top, bottom=top + len(shown) * bar), shown)
     first = named(words[topics["topic_id"].iloc[0]]["keyword"])
     sheet.alt = f"Bars of each topic's keywords: {named(topics['label'][:1])} has {first}."
     return sheet
 
 
 def _keyword_bars(sheet: Sheet, box: Box, words: pd.DataFrame) -> None:
-    counts = words["reviews"].to_numpy()
-    tops = box.top + _BAR * np.arange(len(counts))
+    counts, bar = words["reviews"].to_numpy(), box.height / len(words)
+    tops = box.top + bar * np.arange(len(counts))
     ends = box.left + box.width * counts / counts.max()
-    sheet.boxes(np.c_[0 * tops + box.left, tops, ends, tops + _BAR - 1], tint(AMOUNT, 0.2))
-    for word, count, y in zip(words["keyword"], counts, tops + (_BAR - 1) / 2, strict=True):
+    sheet.boxes(np.c_[0 * tops + box.left, tops, ends, tops + bar - 1], tint(AMOUNT, 0.2))
+    for word, count, y in zip(words["keyword"], counts, tops + (bar - 1) / 2, strict=True):
         taken = sheet.write(box.right - 3, y, f"{count:,}", 8.5, MUTED, RIGHT)
         sheet.write(box.left + 3, y, wrapped(word, box.width - taken - 10, SMALL, 1), SMALL)
 
@@ -69,7 +65,7 @@ def word_clouds(findings: Findings, title: str) -> Drawing:
     """The words that set five-star and one-star reviews apart, in titles and in texts."""
     words = findings.ratings.words
     if words.empty:
-        raise NothingToDraw("It takes both five-star and one-star reviews whose words differ.")
+        raise NothingToDraw("It takes five-star or one-star reviews that have words in common.")
     guide = "A word is large when it is common at one end of the ratings and rare at the other."
     sheet = Sheet(title, guide, [source(findings)])
     fields = [field for field in ("title", "text") if (words["field"] == field).any()]
@@ -78,7 +74,7 @@ def word_clouds(findings: Findings, title: str) -> Drawing:
         for stars, name in ((5, "Five-star"), (1, "One-star")):
             box, colour = next(boxes), STARS[stars]
             cloud = words[(words["field"] == field) & (words["stars"] == stars)]
-            cloud = cloud.nlargest(_CLOUD_WORDS, "weight")
+            cloud = cloud.nlargest(_CLOUD_WORDS // len(fields), "weight")
             sheet.boxes(box, tint(colour, 0.05))
             sheet.write(box.left + 7, box.top + 11, f"{name} {field}s", 10, bold=True)
             inside = Box(box.left + 3, box.top + 20, box.right - 3, box.bottom - 3)
