@@ -55,7 +55,7 @@ class Answer:
             strengths=rows(findings.strengths),
             weaknesses=rows(findings.weaknesses),
             specifics=grouped(specifics, "topic_id", "side"),
-            grave=grave,
+            grave=_with_products(grave, findings),
             requests=requests,
             rivals=rivals,
             changes=labelled(findings.changes.found),
@@ -67,6 +67,15 @@ def _title(findings: Findings) -> str:
     if findings.overview["products"] != 1:
         return "Strengths and weaknesses"
     return f"{clipped(findings.reviews['product'].max(), 60)}: strengths and weaknesses"
+
+
+def _with_products(reports: list[Row], findings: Findings) -> list[Row]:
+    """Where products are pooled, say which one each report is of."""
+    reviews = findings.reviews
+    own = reviews[reviews["review_id"].isin([row["review_id"] for row in reports])]
+    products = dict(zip(own["review_id"], own["product"], strict=True))
+    is_pooled = findings.overview["products"] > 1
+    return [row | {"product": products[row["review_id"]] if is_pooled else ""} for row in reports]
 
 
 def rows(table: pd.DataFrame) -> list[Row]:

@@ -163,10 +163,10 @@ def period(first: str, last: str) -> str:
     return " to ".join(dict.fromkeys([day(first, unit), day(last, unit)]))
 
 
-def source(rating: float, iso: str) -> str:
-    """Give the stars and the date of a review, as far as it has them."""
+def source(rating: float, iso: str, product: str = "") -> str:
+    """Give the stars, the date and the product of a review, as far as it has them."""
     rated = f"{round(rating, 1):g}★" if rating > 0 else ""
-    return ", ".join(filter(None, [rated, iso and day(iso)]))
+    return ", ".join(filter(None, [rated, iso and day(iso), clipped(product, 60)]))
 
 
 def setting(value: Any) -> str:

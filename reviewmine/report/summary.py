@@ -55,7 +55,7 @@ def _ranking(answer: Answer, topics: list[Row], count: str, side: str) -> list[s
 
 
 def _report(row: Row) -> str:
-    about = phrasing.source(row["stars"], row["date"])
+    about = _text(phrasing.source(row["stars"], row["date"], row["product"]))
     return f'"{_text(row["text"])}"' + (f" ({about})" if about else "")
 
 

@@ -20,7 +20,7 @@
   }
 
   function load() {
-    const { sentences: columns, ...rest } = read("reviews");
+    const { sentences: columns, names, ...rest } = read("reviews");
     const reviews = rest.reviews.map(([text, titleEnd, stars, date, group]) => (
       { text, titleEnd, stars, date, group }
     ));
@@ -28,9 +28,9 @@
       review: reviews[review],
       start: columns.start[i],
       end: columns.end[i],
-      topic: rest.topics[columns.topic_id[i]],
-      subtopic: rest.subtopics[columns.subtopic_id[i]],
-      side: rest.sides[columns.side[i]],
+      topic: names.topic_id[columns.topic_id[i]],
+      subtopic: names.subtopic_id[columns.subtopic_id[i]],
+      side: names.side[columns.side[i]],
       force: columns.force[i],
     }));
     return { ...rest, reviews, sentences };
@@ -67,9 +67,10 @@
 
   // Folds the middle of a long unmarked stretch behind a button, cutting between words.
   function stretch(text, isFirst, isLast) {
-    const from = isFirst ? 0 : text.indexOf(" ", CONTEXT);
-    const to = isLast ? text.length : text.lastIndexOf(" ", text.length - CONTEXT);
-    if (from < 0 || to - from < CONTEXT || (isFirst && isLast)) return [text];
+    const gapFrom = (at) => at + text.slice(at).search(/[\s\u3001\u3002\uff0c]|$/);
+    const from = isFirst && !isLast ? 0 : gapFrom(isFirst ? 3 * CONTEXT : CONTEXT);
+    const to = isLast ? text.length : gapFrom(Math.max(0, text.length - CONTEXT));
+    if (to - from < CONTEXT) return [text];
     const folded = Object.assign(element("span", "", text.slice(from, to)), { hidden: true });
     const button = Object.assign(element("button", "unfold", "…"), { title: "Show this part" });
     button.ariaLabel = button.title;
@@ -113,7 +114,11 @@
 
   function showMore() {
     const shown = list.children.length;
-    list.append(...found.slice(shown, shown + PAGE).map(card));
+    let room = PAGE * 2000; // Characters: a few very long reviews are a page too.
+    for (const pair of found.slice(shown, shown + PAGE)) {
+      list.append(card(pair));
+      if ((room -= pair[0].text.length) < 0) break;
+    }
     $("more").hidden = list.children.length === found.length;
     return list.children[shown];
   }
