@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from reviewmine.errors import ReviewmineError
 
 if TYPE_CHECKING:
+    from reviewmine.collecting.job import scrape
     from reviewmine.conversion import convert
     from reviewmine.pipeline.analysis import analyze
     from reviewmine.pipeline.result import Result, load, relabel
 
 __version__ = "0.1.0"
-__all__ = ["Result", "ReviewmineError", "analyze", "convert", "load", "relabel"]
+__all__ = ["Result", "ReviewmineError", "analyze", "convert", "load", "relabel", "scrape"]
 
 _HOMES = {
     "Result": "pipeline.result",
@@ -19,6 +20,7 @@ _HOMES = {
     "convert": "conversion",
     "load": "pipeline.result",
     "relabel": "pipeline.result",
+    "scrape": "collecting.job",
 }
 
 

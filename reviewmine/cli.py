@@ -13,7 +13,7 @@ from typing import Any
 import reviewmine
 from reviewmine.errors import ReviewmineError
 from reviewmine.process import interruptible, tolerate_encodings
-from reviewmine.settings import ReadSettings, Settings, switch
+from reviewmine.settings import Options, ReadSettings, ScrapeSettings, Settings, switch
 
 
 def _analyze(inputs: list[str], out: str, **settings: Any) -> None:
@@ -41,14 +41,25 @@ def _convert(inputs: list[str], out: str, **settings: Any) -> None:
     say(f"Wrote {len(table):,} reviews to {out}")
 
 
-def _add_options(
-    command: argparse.ArgumentParser, settings: type[ReadSettings], out: str, out_help: str
-) -> None:
+def _scrape(product: str, out: str, **settings: Any) -> None:
+    from reviewmine.terminal import TerminalProgress, say
+
+    table = reviewmine.scrape(product, out, progress=TerminalProgress(), **settings)
+    say(f"Wrote {len(table):,} reviews to {out}")
+
+
+def _add_inputs(command: argparse.ArgumentParser, out: str, out_help: str) -> None:
     command.usage = f"%(prog)s INPUT... -o {out} [options]"
     command.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a table of reviews, a folder of them, or -"
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a table of reviews, a saved Amazon page, a folder of them, or -",
     )
     command.add_argument("-o", "--out", required=True, metavar=out, help=out_help)
+
+
+def _add_options(command: argparse.ArgumentParser, settings: type[Options]) -> None:
     command.add_argument("--config", metavar="FILE", help="a TOML file of settings")
     reading = command.add_argument_group("reading and narrowing the reviews")
     of_reading = {setting.name for setting in fields(ReadSettings)} - {"seed"}
@@ -71,7 +82,8 @@ def _parser() -> argparse.ArgumentParser:
         help="find a product's strengths and weaknesses in its reviews",
         epilog="Example: reviewmine analyze reviews.csv -o out",
     )
-    _add_options(analyze, Settings, "DIR", "the folder for the report and the tables")
+    _add_inputs(analyze, "DIR", "the folder for the report and the tables")
+    _add_options(analyze, Settings)
     analyze.set_defaults(run=_analyze)
 
     relabel = commands.add_parser(
@@ -97,8 +109,30 @@ def _parser() -> argparse.ArgumentParser:
         help="turn any export of reviews into a reviews.csv",
         epilog="Example: reviewmine convert export.xlsx -o reviews.csv",
     )
-    _add_options(convert, ReadSettings, "FILE", "the CSV file to write")
+    _add_inputs(convert, "FILE", "the CSV file to write")
+    _add_options(convert, ReadSettings)
     convert.set_defaults(run=_convert)
+
+    scrape = commands.add_parser(
+        "scrape",
+        help="fetch an Amazon product's reviews into a reviews.csv",
+        usage="%(prog)s ASIN_OR_URL --cookies FILE -o FILE [options]",
+        description="Scraping may breach Amazon's terms. Pages that you save from a browser "
+        "need no cookies: give them to analyze.",
+        epilog="Example: reviewmine scrape B0EXAMPLE1 --cookies cookies.json -o reviews.csv",
+    )
+    scrape.add_argument("product", metavar="ASIN_OR_URL", help="a link to the product, or its ASIN")
+    scrape.add_argument(
+        "--cookies",
+        required=True,
+        metavar="FILE",
+        help="a signed-in browser's cookies: JSON, cookies.txt or a Cookie header",
+    )
+    scrape.add_argument(
+        "-o", "--out", required=True, metavar="FILE", help="the CSV file to write, or to add to"
+    )
+    _add_options(scrape, ScrapeSettings)
+    scrape.set_defaults(run=_scrape)
     return parser
 
 

@@ -11,9 +11,8 @@ from reviewmine.files import writing
 from reviewmine.inputs import read_reviews, source_paths
 from reviewmine.progress import Progress
 from reviewmine.reviews import write_csv
+from reviewmine.reviews.csv_file import check_csv_target
 from reviewmine.settings import ReadSettings
-
-_OTHER_FORMATS = {".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv", ".gz", ".zip"}
 
 
 def convert(
@@ -46,6 +45,4 @@ def _check_target(out: Path, inputs: list[Path]) -> None:
     with writing(out):
         if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
             raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
-        is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
-    if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
-        raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")
+    check_csv_target(out)

@@ -1,4 +1,4 @@
-"""From a table, a folder or a frame to reviews."""
+"""From a table, a saved page, a folder or a frame to reviews."""
 
 import json
 import os
@@ -16,8 +16,10 @@ from reviewmine.reviews import Reviews
 from reviewmine.reviews.frames import is_frame, read_frame
 from reviewmine.reviews.raw import NoReviews, RawTable
 from reviewmine.reviews.roles import recognise
-from reviewmine.reviews.sources import read_tables, table_files
+from reviewmine.reviews.sources import no_table, read_tables, table_files
 from reviewmine.reviews.table import combine, typed_reviews
+from reviewmine.reviews.web_pages import WebPage
+from reviewmine.scraping.page import Page
 from reviewmine.settings import ReadSettings
 
 _STDIN = "-"
@@ -29,19 +31,10 @@ def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
     The column `by`, where there is one, becomes `segment`.
     """
-    parts: list[tuple[str, Reviews]] = []
-    passed_over: list[str] = []
-    for tables in _inputs(source, settings.encoding):
-        found, others = _with_reviews(tables, settings, by)
-        parts += found
-        passed_over += others
-    notes = [
-        note if len(parts) + len(passed_over) == 1 else f"{name}: {note}"
-        for name, part in parts
-        for note in part.notes
-    ]
-    notes += [f"Passed over {name}, where no reviews were found." for name in passed_over]
-    reviews = combine([part for _, part in parts], notes, settings)
+    reading = _Reading(settings, by)
+    for contents in _inputs(source, settings.encoding):
+        reading.add(contents)
+    reviews = reading.combined()
     if isinstance(source, pd.DataFrame):
         return replace(reviews, table=reviews.table.set_axis(source.index[reviews.table.index]))
     return reviews
@@ -54,31 +47,67 @@ def source_paths(source: Any) -> list[Path]:
     return [file.resolve() for files in _files(source) for file in files or []]
 
 
-def _with_reviews(
-    tables: Iterator[RawTable], settings: ReadSettings, by: str | None
-) -> tuple[list[tuple[str, Reviews]], list[str]]:
-    """Read the tables of one input, and name those, such as a sheet of notes, with no reviews."""
-    found: list[tuple[str, Reviews]] = []
-    sure: list[tuple[str, Reviews]] = []
-    names: list[str] = []
-    faults: list[tuple[int, NoReviews]] = []
-    for raw in tables:
-        names.append(raw.name)
-        try:
-            roles = recognise(raw, settings)
-        except NoReviews as fault:
-            faults.append((len(raw.cells), fault))
-            continue
-        found.append((raw.name, typed_reviews(raw, roles, settings, by)))
-        if roles.is_sure:
-            sure.append(found[-1])
-    if not found:
-        raise max(faults, key=lambda rows_and_fault: rows_and_fault[0])[1]
-    taken = dict(sure or found)
-    return sure or found, [name for name in names if name not in taken]
+class _Reading:
+    """The reviews of the inputs so far. All saved pages make one part, as they are one sample."""
+
+    def __init__(self, settings: ReadSettings, by: str | None) -> None:
+        self._settings, self._by = settings, by
+        self._found: list[tuple[str, Reviews | Page]] = []
+        self._passed_over: list[str] = []
+
+    def add(self, contents: Iterator[RawTable | WebPage]) -> None:
+        """Read one input, and note what has no reviews in it, such as a sheet of remarks."""
+        found: list[tuple[str, Reviews | Page]] = []
+        sure: list[tuple[str, Reviews | Page]] = []
+        reasons: dict[str, str] = {}
+        faults: list[tuple[int, NoReviews]] = []
+        for content in contents:
+            reasons[content.name] = NoReviews.reason
+            try:
+                read, is_sure = self._read(content)
+            except NoReviews as fault:
+                faults.append((len(content.cells) if isinstance(content, RawTable) else 1, fault))
+                reasons[content.name] = fault.reason
+                continue
+            found.append((content.name, read))
+            if is_sure:
+                sure.append(found[-1])
+        if not found:
+            raise max(faults, key=lambda rows_and_fault: rows_and_fault[0])[1]
+        self._found += sure or found
+        taken = dict(sure or found)
+        self._passed_over += [
+            f"Passed over {name}, {reason}."
+            for name, reason in reasons.items()
+            if name not in taken
+        ]
+
+    def combined(self) -> Reviews:
+        is_alone = len(self._found) + len(self._passed_over) == 1
+        pages = [read for _, read in self._found if isinstance(read, Page)]
+        parts, notes = [], []
+        for name, read in self._found:
+            if isinstance(read, Reviews):
+                parts.append(read)
+                notes += [note if is_alone else f"{name}: {note}" for note in read.notes]
+            elif read is pages[0]:
+                from reviewmine.scraping.saved import saved_reviews
+
+                parts.append(saved_reviews(pages, self._by))
+                notes += parts[-1].notes
+        return combine(parts, [*notes, *self._passed_over], self._settings)
+
+    def _read(self, content: RawTable | WebPage) -> tuple[Reviews | Page, bool]:
+        """Return the reviews, and whether more shows them to be so than that they are prose."""
+        if isinstance(content, WebPage):
+            from reviewmine.scraping.saved import read_page
+
+            return read_page(content), True
+        roles = recognise(content, self._settings)
+        return typed_reviews(content, roles, self._settings, self._by), roles.is_sure
 
 
-def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable]]:
+def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable | WebPage]]:
     if is_frame(source):
         yield iter([read_frame(source)])
         return
@@ -128,7 +157,7 @@ def _expand(path: Path) -> list[Path]:
         folders[:] = [f for f in folders if f[0] != "." and not _is_output(Path(folder, f))]
         files += [Path(folder, name).relative_to(path) for name in names]
     if not (tables := table_files(files)):
-        raise InputError(f"{path} holds no table. Pass a CSV, JSON, Parquet or Excel file.")
+        raise no_table(path)
     return [path / table for table in tables]
 
 

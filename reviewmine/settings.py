@@ -79,7 +79,36 @@ def scale(value: Any) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class ReadSettings:
+class Options:
+    """The base of each job's settings, which checks them and reads them from TOML."""
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            try:
+                value = setting.default if value is None else setting.metadata["check"](value)
+            except ValueError as expected:
+                raise SettingsError(
+                    f"The setting {setting.name} must be {expected}, not {value!r}."
+                ) from None
+            object.__setattr__(self, setting.name, value)
+
+    @classmethod
+    def resolve(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
+        """Return the defaults, overridden by the TOML file `config`, overridden by `given`."""
+        return cls(**cls.gather(config, **given))
+
+    @classmethod
+    def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Any]:
+        """Return just the settings that `config` or `given` name."""
+        values = _read_config(Path(config).expanduser()) if config else {}
+        values |= {name: value for name, value in given.items() if value is not None}
+        check_names("setting", values, [setting.name for setting in fields(cls)])
+        return values
+
+
+@dataclass(frozen=True)
+class ReadSettings(Options):
     """How to read a table of reviews, and which of its rows to take."""
 
     text_column: str | None = option(None, text, "the column of review texts", "NAME")
@@ -105,30 +134,9 @@ class ReadSettings:
     seed: int = option(0, whole(0, 2**32 - 1), "the seed of every random choice", "N")
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            value = getattr(self, setting.name)
-            try:
-                value = setting.default if value is None else setting.metadata["check"](value)
-            except ValueError as expected:
-                raise SettingsError(
-                    f"The setting {setting.name} must be {expected}, not {value!r}."
-                ) from None
-            object.__setattr__(self, setting.name, value)
+        super().__post_init__()
         if self.day_first and self.month_first:
             raise SettingsError("Pass either --day-first or --month-first, not both.")
-
-    @classmethod
-    def resolve(cls, config: str | PathLike[str] | None = None, **given: Any) -> Self:
-        """Return the defaults, overridden by the TOML file `config`, overridden by `given`."""
-        return cls(**cls.gather(config, **given))
-
-    @classmethod
-    def gather(cls, config: str | PathLike[str] | None = None, **given: Any) -> dict[str, Any]:
-        """Return just the settings that `config` or `given` name."""
-        values = _read_config(Path(config).expanduser()) if config else {}
-        values |= {name: value for name, value in given.items() if value is not None}
-        check_names("setting", values, [setting.name for setting in fields(cls)])
-        return values
 
 
 def check_names(kind: str, given: Iterable[str], known: Collection[str]) -> None:
@@ -265,3 +273,68 @@ class Settings(ReadSettings):
             raise SettingsError("Pass either --add or --replace, not both.")
         if self.fast and self.model is not None:
             raise SettingsError("--fast chooses a model. Pass either --fast or --model, not both.")
+
+
+def star_levels(value: Any) -> tuple[int, ...]:
+    parts = value if isinstance(value, list | tuple | set | range) else [value]
+    levels: set[int] = set()
+    for part in ",".join(map(str, parts)).split(","):
+        if not re.fullmatch(r"\s*[1-5]\s*(-\s*[1-5]\s*)?", part):
+            raise ValueError("star levels from 1 to 5, such as 1,2 or 1-3")
+        ends = [int(end) for end in part.split("-")]
+        levels.update(range(min(ends), max(ends) + 1))
+    return tuple(sorted(levels, reverse=True))
+
+
+def seconds(least: float) -> Check:
+    def check(value: Any) -> float:
+        if not (re.fullmatch(r"\d+\.?\d*|\.\d+", str(value)) and least <= float(value) <= 3600):
+            raise ValueError(f"a number of seconds from {least:g} to 3600")
+        return float(value)
+
+    return check
+
+
+def header_text(value: Any) -> str:
+    if not re.fullmatch("[!-~][ -~]*", str(value)):
+        raise ValueError("one line of plain text")
+    return str(value)
+
+
+def loopback_url(value: Any) -> str:
+    """The cookies go wherever this points, so it may not leave the machine."""
+    origin = str(value).lower().rstrip("/")
+    host = r"localhost|127\.0\.0\.\d\d?|\[::1\]"
+    if not re.fullmatch(rf"https?://({host})(:\d{{1,5}})?", origin, re.ASCII):
+        raise ValueError("a server on this machine, such as http://127.0.0.1:8000")
+    return origin
+
+
+@dataclass(frozen=True)
+class ScrapeSettings(Options):
+    """Which of a product's reviews to fetch, and how gently."""
+
+    stars: tuple[int, ...] = option(
+        (5, 4, 3, 2, 1), star_levels, "fetch only these star levels (default: all)", "1,2"
+    )
+    max_reviews: int | None = option(
+        None, whole(1), "fetch at most this many, shared among the star levels", "N"
+    )
+    pause: float = option(
+        2.0,
+        seconds(0),
+        "the wait between requests (default: 2; under 1 needs --base-url)",
+        "SECONDS",
+    )
+    timeout: float = option(30.0, seconds(0.01), "the wait for an answer (default: 30)", "SECONDS")
+    user_agent: str = option(
+        "Mozilla/5.0 (compatible; reviewmine)", header_text, "the User-Agent header", "TEXT"
+    )
+    base_url: str | None = option(
+        None, loopback_url, "a server on this machine that stands in for the marketplace", "URL"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.pause < 1 and not self.base_url:
+            raise SettingsError("A --pause under 1 second is only for a test with --base-url.")

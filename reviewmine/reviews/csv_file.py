@@ -9,10 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reviewmine.files import replacing
+from reviewmine.errors import OutputError
+from reviewmine.files import replacing, writing
 
 # Apostrophes before the sign count too, so that taking one off again is always right.
 _FORMULA = r"'*[=+\-@\t\r]"
+_OTHER_FORMATS = {".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv", ".gz", ".zip"}
+
+
+def check_csv_target(out: Path) -> None:
+    """Refuse a path that is no file, or whose name promises another format."""
+    with writing(out):
+        is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
+    if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
+        raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")
 
 
 def write_csv(table: pd.DataFrame, path: str | PathLike[str]) -> None:

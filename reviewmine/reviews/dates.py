@@ -11,20 +11,21 @@ from reviewmine.errors import InputError
 from reviewmine.reviews.names import folded
 from reviewmine.reviews.wording import counted, quoted
 
-# English, German, French, Italian, Spanish, Portuguese and Dutch, without accents.
+# English, German, French, Italian, Spanish, Portuguese, Dutch, Swedish, Polish and Turkish,
+# without accents.
 _MONTH_NAMES = (
-    "january jan januar janner janvier janv gennaio gen enero ene janeiro januari",
-    "february feb februar fevrier fevr fev febbraio febrero fevereiro februari",
-    "march mar marz maerz mrz mars marzo marco maart mrt",
-    "april apr avril avr aprile abril abr",
-    "may mai maggio mag mayo maio mei",
-    "june jun juni juin giugno giu junio junho",
-    "july jul juli juillet juil luglio lug julio julho",
-    "august aug aout agosto ago augustus",
-    "september sep sept septembre settembre set septiembre setiembre setembro",
-    "october oct oktober okt octobre ottobre ott octubre outubro",
-    "november nov novembre noviembre novembro",
-    "december dec dezember dez decembre dicembre dic diciembre dezembro",
+    "january jan januar janner janvier janv gennaio gen enero ene janeiro januari stycznia ocak",
+    "february feb februar fevrier fevr fev febbraio febrero fevereiro februari lutego subat",
+    "march mar marz maerz mrz mars marzo marco maart mrt marca mart",
+    "april apr avril avr aprile abril abr kwietnia nisan",
+    "may mai maggio mag mayo maio mei maj maja mayıs",
+    "june jun juni juin giugno giu junio junho czerwca haziran",
+    "july jul juli juillet juil luglio lug julio julho lipca temmuz",
+    "august aug aout agosto ago augustus augusti sierpnia agustos",
+    "september sep sept septembre settembre set septiembre setiembre setembro wrzesnia eylul",
+    "october oct oktober okt octobre ottobre ott octubre outubro pazdziernika ekim",
+    "november nov novembre noviembre novembro listopada kasım",
+    "december dec dezember dez decembre dicembre dic diciembre dezembro grudnia aralık",
 )
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTH = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})(?![a-z])"

@@ -14,6 +14,9 @@ from reviewmine.errors import InputError
 class NoReviews(InputError):
     """A table holds no reviews. Beside others that do, it is passed over."""
 
+    reason = "where no reviews were found"
+    """What follows its name in the note that says so."""
+
 
 @dataclass(frozen=True)
 class RawTable:

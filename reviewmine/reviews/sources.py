@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
@@ -20,9 +20,19 @@ from reviewmine.reviews.frames import read_parquet
 from reviewmine.reviews.limits import MAX_ARCHIVE_DEPTH, MAX_UNPACKED_BYTES
 from reviewmine.reviews.raw import RawTable
 from reviewmine.reviews.records import read_json
+from reviewmine.reviews.web_pages import (
+    PAGE_FILE,
+    AnyPath,
+    WebPage,
+    is_page,
+    unwrapped,
+    web_page,
+    without_page_parts,
+)
 from reviewmine.reviews.workbooks import read_workbook
 
-AnyPath = TypeVar("AnyPath", bound=PurePath)
+JOURNAL_SUFFIX = ".scrape.json"
+"""Ends the name of the file that a scrape keeps beside its reviews."""
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TABLE_FILE = re.compile(
@@ -41,30 +51,44 @@ _FENCED = re.compile(r"\s*```\w*\s")
 
 
 def table_files(paths: Iterable[AnyPath]) -> list[AnyPath]:
-    """Pick the tables among the paths inside a folder or an archive, in order of name.
+    """Pick the tables and pages among the paths inside a folder or an archive, in order of name.
 
     A text file counts only where there is nothing else, for it is usually a read-me.
     """
     visible = sorted(
         path
-        for path in paths
+        for path in without_page_parts(list(paths))
         if not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+        and not path.name.endswith(JOURNAL_SUFFIX)
     )
-    tables = [path for path in visible if _TABLE_FILE.search(path.name)]
+    tables = [p for p in visible if _TABLE_FILE.search(p.name) or PAGE_FILE.search(p.name)]
     return tables or [path for path in visible if _TEXT_FILE.search(path.name)]
 
 
-def read_tables(name: str, data: bytes, encoding: str | None = None) -> Iterator[RawTable]:
-    """Yield the tables of a file: one, or one for each sheet or member of an archive."""
+def no_table(name: object) -> InputError:
+    """The error for a folder or an archive in which `table_files` finds nothing."""
+    return InputError(
+        f"{name} holds no table and no saved page. Pass a CSV, JSON, Parquet, Excel or HTML file."
+    )
+
+
+def read_tables(
+    name: str, data: bytes, encoding: str | None = None
+) -> Iterator[RawTable | WebPage]:
+    """Yield the tables and pages of a file: one, or one for each sheet or member of an archive."""
     for member, content in _Unpacker().files(name, data):
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             yield from read_workbook(member, content)
         elif content.startswith(b"PAR1"):
             yield read_parquet(member, content)
         else:
+            content = unwrapped(member, content)
             text, notes = _decode(member, content, encoding)
-            table = _read_text(member, text)
-            yield replace(table, notes=[*notes, *table.notes])
+            if is_page(member, text):
+                yield web_page(member, text, len(content))
+            else:
+                table = _read_text(member, text)
+                yield replace(table, notes=[*notes, *table.notes])
 
 
 def _read_text(name: str, text: str) -> RawTable:
@@ -141,7 +165,7 @@ class _Unpacker:
                 yield name, data
                 return
             if not (paths := table_files(members)):
-                raise InputError(f"{name} holds no table. Pass a CSV, JSON, Parquet or Excel file.")
+                raise no_table(name)
             self._spend(name, sum(members[path].file_size for path in paths))
             for path in paths:
                 with archive.open(members[path]) as stream:

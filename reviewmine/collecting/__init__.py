@@ -1,0 +1,1 @@
+"""The `scrape` job: from a product's link to a reviews.csv."""
