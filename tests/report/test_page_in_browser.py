@@ -38,7 +38,7 @@ def test_the_numbers_equal_topics_csv(visit, busy):
     for id, topic in topics.iterrows():
         row = page.locator(f".topic[data-topic='{id}'] summary")
         counts = [int(text) for text in row.locator("a").all_text_contents()]
-        assert counts == topic[["reviews", "praise", "complaints"]].tolist()
+        assert counts == topic[["reviews", "complaints", "praise"]].tolist()
         share = float(row.locator(".reach small").inner_text().strip("%")) / 100
         assert share == pytest.approx(topic["share"], abs=0.0051)
     for section, effect in (("strengths", "gain"), ("weaknesses", "loss")):
