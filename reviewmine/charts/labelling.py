@@ -12,6 +12,7 @@ _ANGLES = np.radians([270, 90, 0, 180, *(turn for turn in range(0, 360, 15) if t
 _WAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 _NEAR = np.array([1, 9, 18, 30, 46, 66, 90])  # Gaps from the marker; past the first, a line leads.
 _FAR = np.arange(104, 900, 12)
+_CROWDING = 160  # Markers bunch up, so the room they need grows with the square of their number.
 _FULLEST = 0.22  # The share of a frame that labels may fill and still lie near their markers.
 
 
@@ -27,7 +28,8 @@ class Labels:
 
     def frame(self) -> tuple[float, float]:
         """Return the width of a sheet, and the height of its body, that hold them with ease."""
-        area = 4 * self._halves.prod(axis=1).sum() / _FULLEST
+        filled = 4 * self._halves.prod(axis=1).sum()
+        area = max(filled / _FULLEST, _CROWDING * len(self._lines) ** 2)
         width = round(np.clip(np.sqrt(area), 800, 1000))
         return width, 50 + area / width
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from itertools import takewhile
 
 from reviewmine.charts.fonts import text_width
@@ -57,9 +58,9 @@ def block_size(lines: list[str], size: float, bold: bool = False) -> tuple[float
 
 def _fitting(text: str, width: float, size: float, bold: bool) -> int:
     """How many characters fit, and at least one. A letter keeps its accents."""
-    end = 1
-    while end < len(text) and text_width(text[: end + 1], size, bold) <= width:
-        end += 1
+    end = max(
+        bisect(range(len(text)), width, key=lambda at: text_width(text[: at + 1], size, bold)), 1
+    )
     while 1 < end < len(text) and unicodedata.category(text[end]).startswith("M"):
         end -= 1
     return end

@@ -88,9 +88,9 @@ def focus(findings: Findings, title: str) -> Drawing:
         raise NothingToDraw("No product was named. --focus PRODUCT sets one against each rival.")
     rivals = compared.groups[compared.groups["group"] != compared.focus]
     duels = compared.duels[compared.duels["rival"].isin(rivals["group"].head(MOST_GROUPS))]
-    score = duels["outcome"].map({"wins": 1, "loses": -1}).groupby(duels["topic_id"]).sum()
-    topics = topics.assign(score=topics["topic_id"].map(score))
-    topics = topics.sort_values("score", ascending=False, kind="stable")
+    outcomes = duels["outcome"].map({"wins": 1, "loses": -1}).groupby(duels["topic_id"])
+    topics = topics.join(outcomes.agg(score="sum", decided="any"), on="topic_id")
+    topics = topics.sort_values(["decided", "score"], ascending=False, kind="stable")
     guide = (
         "It wins or loses where its reviews judge a topic better or worse than a rival's do, "
         "by more than chance."
@@ -150,7 +150,8 @@ def _tabulate(
     """Draw tables with a row for each topic and a column for each group."""
     across = len(tables) if len(groups) <= _SIDE_BY_SIDE else 1
     down = len(tables) // across
-    width = (sheet.width - _LABELS - 54) / across / len(groups) - 4
+    indent = Rows(topics["label"], np.inf, _LABELS - 10).indent  # With the largest type.
+    width = (sheet.width - indent - 54) / across / len(groups) - 3
     names = told_apart(groups["group"].tolist(), width, 9, 5, bold=True)
     head = 18 + 9 * LEADING * max(map(len, names)) + 27
     rows = Rows(topics["label"], sheet.room / down - head, _LABELS - 10, lowest=14)

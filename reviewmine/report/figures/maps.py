@@ -46,7 +46,7 @@ def grid(findings: Findings, title: str) -> Drawing:
 
 def textblob_grid(findings: Findings, title: str) -> Drawing:
     """The same grid with TextBlob's polarity."""
-    doubt = "TextBlob scores single words, and misses many plain complaints."
+    doubt = "TextBlob misses many complaints."
     return _grid(findings, title, "textblob_polarity", doubt)
 
 
@@ -173,7 +173,9 @@ def _scale(values: np.ndarray, start: float, end: float, margin: float) -> Scale
 
 
 def _radii(topics: pd.DataFrame, largest: float) -> np.ndarray:
-    return np.maximum(largest * np.sqrt(topics["reviews"] / topics["reviews"].max()).to_numpy(), 3)
+    return np.maximum(
+        largest * np.sqrt(topics["reviews"] / topics["reviews"].max()).to_numpy(), 3.5
+    )
 
 
 def _bubbles(sheet: Sheet, centres: np.ndarray, radii: np.ndarray, polarity: pd.Series) -> None:
