@@ -29,7 +29,7 @@ class Excess:
 
 
 def excess(observed: Numbers, drawn: Numbers, hits: Numbers, sizes: Numbers) -> Excess:
-    """Fisher's exact test, within strata.
+    """Fisher's test, within strata.
 
     A stratum has `sizes` reviews, of which `hits` make the remark and `drawn` lie in the part.
     These three broadcast to (strata, parts, topics); `observed` is summed over the strata.

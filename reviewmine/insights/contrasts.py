@@ -63,7 +63,8 @@ class Tally:
         test = excess(self._liking.sum(axis=0), self._sided, liking, sided)
         tested = self._is_judged & self._is_judged[focus]
         tested[focus] = False
-        is_silent = self._is_large & (self._is_silent | self._is_silent[focus])
+        are_large = self._is_large & self._is_large[focus]
+        is_silent = are_large & (self._is_silent | self._is_silent[focus])
         return _words(-_signs(test, tested, ALPHA), tested, is_silent, "wins", "loses")
 
     def _mention_test(self, stratum: np.ndarray) -> Excess:

@@ -10,6 +10,7 @@ from reviewmine.reviews import DUPLICATE
 
 LEVELS = [5, 4, 3, 2, 1]
 _FEWEST_AT_A_LEVEL = 20
+_MOST_PRODUCTS = 12
 _LATE, _LATE_IF_ROUND = 1e-6, 0.01  # The chance of so late a start. Caps are round numbers.
 
 
@@ -34,7 +35,11 @@ def is_drawn_by_stars(reviews: pd.DataFrame) -> bool:
         return True
     if counted["capped"].notna().all():
         return False
-    return is_sample_by_stars(counted["stars"]) or _commonest_starts_late(counted)
+    # A scrape caps each product by itself, and a late product is no late star level.
+    largest = counted["product"].value_counts().sort_index().nlargest(_MOST_PRODUCTS).index
+    products = (counted[counted["product"] == name] for name in largest)
+    drawn = [it for it in products if is_sample_by_stars(it["stars"]) or _commonest_starts_late(it)]
+    return is_sample_by_stars(counted["stars"]) or 4 * sum(map(len, drawn)) >= len(counted)
 
 
 def _commonest_starts_late(reviews: pd.DataFrame) -> bool:

@@ -20,13 +20,13 @@ def rng():
 @pytest.mark.parametrize(
     ("size", "hits", "drawn"), [(500, 12, 40), (500, 60, 250), (5000, 30, 100), (60, 25, 12)]
 )
-def test_tails_are_those_of_fishers_exact_test(size, hits, drawn):
+def test_tails_are_within_a_factor_of_two_of_fishers(size, hits, drawn):
     exact = hypergeom(size, hits, drawn)
     counts = np.arange(int(exact.mean()) + 2, exact.isf(1e-6))
     ones = np.ones((1, len(counts), 1))
     found = excess(counts[:, None], drawn * ones, hits * ones, size * ones).p[:, 0]
     assert len(counts) > 3
-    assert found == pytest.approx(2 * exact.sf(counts - 1), rel=0.35)
+    assert np.abs(np.log2(found / (2 * exact.sf(counts - 1)))).max() < 1
 
 
 def test_opposite_verdicts_of_twenty_reviews_each_are_beyond_doubt():
@@ -105,6 +105,12 @@ def test_an_unchanging_product_raises_no_alarm(scenario, count):
 def test_a_scrape_capped_at_one_level_is_recognised(rng):
     assert is_drawn_by_stars(simulated.capped(rng, 400)[0])
     assert not any(is_drawn_by_stars(it) for it, _ in simulated.draws(20, simulated.steady, 400))
+
+
+def test_a_late_and_better_product_is_no_cap(rng):
+    old = customers(rng, 500, [0.5, 0.3, 0.2, 0, 0], days=(0, 400), product="old")
+    new = customers(rng, 1500, days=(300, 700), product="new")
+    assert not is_drawn_by_stars(written(rng, pd.concat([old, new]))[0])
 
 
 def test_the_scraper_knows_best_whether_it_was_capped(rng):

@@ -64,6 +64,7 @@ def test_the_focus_meets_each_rival(rivals):
         on_battery(comparison_of(*rivals, focus="good").duels, "rival")["outcome"]["bad"] == "wins"
     )
     assert "wins" not in set(on_battery(comparison_of(*rivals, "wired").duels, "rival")["outcome"])
+    assert set(comparison_of(*rivals, "new").duels["outcome"]) == {"too few to tell"}
 
 
 @pytest.mark.parametrize(("count", "products"), [(500, 2), (3000, 10)])
