@@ -56,7 +56,8 @@ def scrape(
         )
         _fetch(walk, output, progress)
         faults = walk.faults()
-        output.finish()
+        if len(output.table) or not faults:
+            output.finish()
     for note in _summary(output, resolved):
         progress.note(note)
     if len(output.table) and output.journal.histogram is None:
@@ -81,13 +82,12 @@ def _fetch(walk: Walk, output: Output, progress: Progress) -> None:
                 output.add(batch)
                 progress.advance(walk.done, walk.expected)
     except ScrapeError as stop:
-        kept = "Nothing was fetched yet. Then run the same command again."
-        if len(output.table):
-            kept = f"{_kept(output)} Then run the same command to resume."
-        raise ScrapeError(f"{stop} {kept}") from None
+        raise ScrapeError(f"{stop} Then run the same command to resume. {_kept(output)}") from None
 
 
 def _kept(output: Output) -> str:
+    if output.table.empty:
+        return "Nothing was fetched so far."
     return f"{output.path} keeps the {counted(len(output.table), 'review')} so far."
 
 
@@ -97,7 +97,9 @@ def _summary(output: Output, settings: ScrapeSettings) -> list[str]:
     for level in (level for level in settings.stars if level in journal.written):
         count, written = int((stars == level).sum()), journal.written[level]
         of = f" of {written:,}" if written and written > count else ""
-        notes.append(f"{levels_named([level])}: {counted(count, 'review')}{of}")
+        notes.append(
+            f"{levels_named([level])}: {counted(count, 'review') if count else 'none'}{of}"
+        )
     if output.held_before:
         new = counted(len(stars) - output.held_before, "new review")
         notes.append(f"{new}, added to the {output.held_before:,} in the file.")

@@ -77,9 +77,9 @@ def parse_cookies(data: bytes) -> list[Cookie]:
         cookies = list(_from_json(_json(text[start.end() :])))
     else:
         cookies = list(_from_netscape(text)) or list(_from_header(text))
-    if not (sendable := [cookie for cookie in cookies if cookie.is_sendable]):
+    if not any(cookie.is_sendable for cookie in cookies):
         raise CookieError(f"No cookies were found in the cookie file. {_FORMATS}")
-    return sendable
+    return cookies
 
 
 def _json(text: str) -> Any:

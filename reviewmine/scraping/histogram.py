@@ -11,7 +11,8 @@ _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)\s*%")
 
 def read_histogram(markup: Markup) -> Histogram | None:
     """Return the histogram, which is all zeros for a product that nobody has rated."""
-    for histogram in (_from_bars(markup), _from_links(markup)):
+    for read in (_from_bars, _from_links):
+        histogram = read(markup)
         total = sum(histogram.values())
         if histogram and (total == 0 or 90 <= total <= 110):  # Each share is rounded.
             return {stars: histogram.get(stars, 0) for stars in STAR_FILTERS}

@@ -5,6 +5,7 @@ the time that BeautifulSoup would take over the whole, and BeautifulSoup reads t
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
@@ -12,6 +13,9 @@ from lxml import etree
 
 from reviewmine.scraping import selectors
 from reviewmine.scraping.errors import MarkupError
+
+Fields = dict[tuple[str, ...], Tag]
+"""The element of each of `selectors.FIELDS` that a review has."""
 
 _BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
 _NUMBER = re.compile(r"\d+(?:[,.' ]\d{2,3}(?!\d))*")
@@ -37,33 +41,41 @@ class Markup:
 
     def parts(self, xpath: str, most: int = 10) -> list[Tag]:
         """Return the first elements that match."""
-        return [_tag(element) for element in self._root.xpath(xpath)[:most]]
+        return [tag for element in self._root.xpath(xpath)[:most] for tag in _tags([element])[:1]]
 
-    def take_reviews(self) -> list[tuple[str, dict[tuple[str, ...], Tag]]]:
-        """Take out each review, as its id and the element of each field that it has itself."""
-        for copy in self._root.xpath(selectors.COPIES):
-            copy.clear(keep_tail=True)
+    def take_reviews(self) -> list[tuple[str, Fields]]:
+        """Take out each review, as its id and the fields that it has itself."""
         reviews = []
         # From the last, so that a review which an unclosed tag has put inside another is gone
         # before the other is searched.
         for review in reversed(self._root.xpath(selectors.REVIEWS)):
-            hooked = {e.get(selectors.HOOK): e for e in reversed(review.xpath(selectors.HOOKED))}
-            fields = {
-                hooks: _tag(hooked[best])
-                for hooks in selectors.FIELDS
-                if (best := next((hook for hook in hooks if hook in hooked), None))
-            }
-            reviews.append((review.get("id", "").strip(), fields))
+            if not review.xpath(selectors.IN_A_COPY):
+                reviews.append((review.get("id", "").strip(), _fields(review)))
             review.clear(keep_tail=True)
         return reviews[::-1]
 
 
-def _tag(element: Any) -> Tag:
-    """Hand an element of lxml's over to BeautifulSoup."""
-    html = etree.tostring(element, method="html", encoding="unicode", with_tail=False)
-    soup = BeautifulSoup(html, "lxml")
-    tags = (node for node in soup.descendants if isinstance(node, Tag))
-    return next((tag for tag in tags if tag.name == element.tag), soup)
+def _fields(review: Any) -> Fields:
+    for copy in review.xpath(selectors.COPIES_INSIDE):
+        copy.clear(keep_tail=True)
+    hooked = {e.get(selectors.HOOK): e for e in reversed(review.xpath(selectors.HOOKED))}
+    best = {
+        hook: hooks
+        for hooks in selectors.FIELDS
+        if (hook := next((hook for hook in hooks if hook in hooked), None))
+    }
+    fields: Fields = {}
+    for tag in _tags(hooked[hook] for hook in best):
+        if hooks := best.get(str(tag.get(selectors.HOOK))):
+            fields.setdefault(hooks, tag)
+    return fields
+
+
+def _tags(elements: Iterable[Any]) -> list[Tag]:
+    """Hand elements of lxml's over to BeautifulSoup, and return them and all inside them."""
+    html = (etree.tostring(e, method="html", encoding="unicode", with_tail=False) for e in elements)
+    soup = BeautifulSoup("<body>" + "".join(html), "lxml")
+    return [node for node in (soup.body or soup).descendants if isinstance(node, Tag)]
 
 
 def lines(part: Tag) -> list[str]:

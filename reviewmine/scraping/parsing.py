@@ -5,12 +5,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from bs4 import Tag
-
 from reviewmine.scraping import selectors
 from reviewmine.scraping.errors import MarkupError
 from reviewmine.scraping.histogram import read_histogram, read_ratings
-from reviewmine.scraping.markup import Markup, lines, numbers, words
+from reviewmine.scraping.markup import Fields, Markup, lines, numbers, words
 from reviewmine.scraping.page import SORTS, Kind, Page, Review
 
 _OBSTACLES = {
@@ -30,10 +28,11 @@ def parse_page(html: str) -> Page:
     state = _strings(markup.value(selectors.STATE))
     asin = state.get("asin") or markup.value(selectors.ASIN_INPUT)
     histogram = read_histogram(markup)
+    is_unrated = histogram is not None and not any(histogram.values())
     page = Page(
         Kind.LIST if markup.has(selectors.LIST) else Kind.PRODUCT,
         asin=asin if re.fullmatch("[A-Z0-9]{10}", asin) else "",
-        histogram=histogram if histogram and any(histogram.values()) else None,
+        histogram=None if is_unrated else histogram,
         ratings=read_ratings(markup),
         written=_written(markup),
         is_narrowed=any(state.get(name, "")[:4] not in ("", "all_") for name in _NARROWING),
@@ -48,7 +47,7 @@ def parse_page(html: str) -> Page:
     )
     if page.reviews:
         return page
-    if page.written == 0 or markup.has(selectors.NO_REVIEWS) or histogram != page.histogram:
+    if is_unrated or page.written == 0 or markup.has(selectors.NO_REVIEWS):
         return replace(page, kind=Kind.EMPTY)
     if obstacle := next((kind for kind, sign in _OBSTACLES.items() if markup.has(sign)), None):
         return Page(obstacle)
@@ -102,7 +101,7 @@ def _reviews(markup: Markup) -> tuple[Review, ...]:
     return tuple(reviews.values())
 
 
-def _review(id: str, fields: dict[tuple[str, ...], Tag]) -> Review:
+def _review(id: str, fields: Fields) -> Review:
     def text(hooks: tuple[str, ...], separator: str = " ") -> str:
         return separator.join(lines(fields[hooks])) if hooks in fields else ""
 

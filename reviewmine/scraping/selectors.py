@@ -11,12 +11,19 @@ def _has_class(*names: str) -> str:
     return " or ".join(f"(contains(@class, '{n}') and contains({padded}, ' {n} '))" for n in names)
 
 
+def _with(attribute: str, *values: str) -> str:
+    """This takes half the time of `//*[@attribute=...]`, and `id()` takes none."""
+    return f"//@{attribute}[{' or '.join(f'. = {value!r}' for value in values)}]/.."
+
+
 # Reviews.
 HOOK = "data-hook"
 HOOKED = ".//*[@data-hook]"
-REVIEWS = "//*[@data-hook='review']"
-COPIES = f"//*[@class][{_has_class('view-point-review', 'a-popover-preload', 'a-popover-modal')}]"
-"""The top positive and critical boxes, and the popovers that repeat a review beside its images."""
+REVIEWS = _with(HOOK, "review")
+_COPY = _has_class("view-point-review", "a-popover-preload", "a-popover-modal")
+IN_A_COPY = f"ancestor-or-self::*[{_COPY}]"
+COPIES_INSIDE = f"descendant::*[{_COPY}]"
+"""Copies are the top positive and critical boxes, and the popovers beside a review's images."""
 
 # Inside a review: the hooks of each field, the best first.
 STARS = ("review-star-rating", "cmps-review-star-rating")
@@ -37,32 +44,29 @@ NOISE_CLASSES = {
 }
 
 # Around the reviews.
-STATE = "//*[@id='cr-state-object']/@data-state"
-ASIN_INPUT = "//input[@id='ASIN']/@value"
+STATE = "id('cr-state-object')/@data-state"
+ASIN_INPUT = "id('ASIN')/@value"
 LIST_ID = "cm_cr-review_list"
-LIST = f"//*[@id='{LIST_ID}']"
-FILTER_IN_FORCE = "//*[@data-hook='cr-filter-info-text']"
-WRITTEN = (
-    "//*[@data-hook='cr-filter-info-review-rating-count' or "
-    "@data-hook='cr-filter-info-review-count']"
-)
-SORT_OPTIONS = "//select[@id='sort-order-dropdown']/option"
+LIST = f"id('{LIST_ID}')"
+FILTER_IN_FORCE = "id('filter-info-section')//*[@data-hook='cr-filter-info-text']"
+WRITTEN = _with(HOOK, "cr-filter-info-review-rating-count", "cr-filter-info-review-count")
+SORT_OPTIONS = "id('sort-order-dropdown')/option"
 SORT_SHOWN = (
-    "//select[@id='sort-order-dropdown']/following-sibling::*/descendant-or-self::*"
+    "id('sort-order-dropdown')/following-sibling::*/descendant-or-self::*"
     f"[{_has_class('a-dropdown-prompt')}]"
 )
 
 # The histogram: bars from five stars to one, or else links that spell out their share.
-HISTOGRAMS = "//*[@id='histogramTable']"
+HISTOGRAMS = _with("id", "histogramTable")
 BARS = ".a-meter-bar"
-HISTOGRAM_LINKS = "//a[@aria-label][contains(@href, 'acr_dp_hist_')]"
+HISTOGRAM_LINKS = "/descendant::a[@aria-label][contains(@href, 'acr_dp_hist_')]"
 STARS_IN_LINK = r"acr_dp_hist_([1-5])"
-RATINGS = "//*[@data-hook='total-review-count']"
+RATINGS = _with(HOOK, "total-review-count")
 BEFORE_HISTOGRAM = f"({HISTOGRAM_LINKS})[1]/preceding::text()[normalize-space()][1]"
 
 # Paging.
-NEXT_LINK = f"//*[@id='cm_cr-pagination_bar']//li[{_has_class('a-last')}]//a/@href"
-MORE_BUTTON = "//*[@data-hook='show-more-button']"
+NEXT_LINK = f"id('cm_cr-pagination_bar')//li[{_has_class('a-last')}]//a/@href"
+MORE_BUTTON = _with(HOOK, "show-more-button")
 BUTTON_FIELDS = "data-reviews-state-param"
 BUTTON_TAG = "data-reftag"
 WORDS = "//text()[normalize-space()][not(ancestor::h3)]"

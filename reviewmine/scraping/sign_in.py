@@ -41,35 +41,38 @@ def sign_in(cookies: list[Cookie], marketplace: str, now: float, stand_in: str =
     """
     hosts = {*_hosts(marketplace), stand_in, ""}
     own = [cookie for cookie in cookies if cookie.domain in hosts and cookie.value]
-    live = {cookie.name: cookie for cookie in own if cookie.expires > now}
-    named = [c.name for c in (*live.values(), *own) if _ACCESS.fullmatch(c.name)]
+    sound = [cookie for cookie in own if cookie.expires > now and cookie.is_sendable]
+    live = {cookie.name for cookie in sound}
+    named = [c.name for c in (*sound, *own) if _ACCESS.fullmatch(c.name)]
     access = named[0] if named else f"at-{MARKETPLACES[marketplace]}"
     ending = access.removeprefix("at-")
     wanted = [access, f"sess-{access}", f"x-{ending}", f"ubid-{ending}"]
     lacking = [name for name in (*wanted, "session-id", "session-token") if name not in live]
-    doubt = _doubt(marketplace, lacking, {cookie.name: cookie.expires for cookie in own})
+    doubt = _doubt(marketplace, lacking, {cookie.name: cookie for cookie in own})
     if access in lacking:
         raise CookieError(
             f"{doubt}{_elsewhere(cookies, marketplace)} Sign in to www.{marketplace} in a browser, "
             "and export the cookies again from that tab."
         )
-    return SignIn([cookie for cookie in own if cookie.expires > now], doubt)
+    return SignIn(sound, doubt)
 
 
 def _hosts(marketplace: str) -> Collection[str]:
     return marketplace, f"www.{marketplace}"
 
 
-def _doubt(marketplace: str, lacking: list[str], expiries: dict[str, float]) -> str:
-    missing = [name for name in lacking if name not in expiries]
+def _doubt(marketplace: str, lacking: list[str], found: dict[str, Cookie]) -> str:
+    missing = [name for name in lacking if name not in found]
+    garbled = [name for name in lacking if name in found and not found[name].is_sendable]
     expired = [
-        f"{name} (on {datetime.fromtimestamp(expiries[name], UTC):%Y-%m-%d})"
+        f"{name} (on {datetime.fromtimestamp(found[name].expires, UTC):%Y-%m-%d})"
         for name in lacking
-        if name in expiries
+        if name not in (*missing, *garbled)
     ]
+    states = {"have expired": expired, "are missing": missing, "are cut or garbled": garbled}
     return " ".join(
         f"Sign-in cookies for {marketplace} that {state}: {', '.join(names)}."
-        for state, names in (("have expired", expired), ("are missing", missing))
+        for state, names in states.items()
         if names
     )
 

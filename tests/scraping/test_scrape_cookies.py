@@ -58,6 +58,11 @@ def test_what_is_no_export_says_how_to_make_one(text):
         parse_cookies(text.encode())
 
 
+def test_a_value_that_a_browser_shortened_is_named():
+    with pytest.raises(CookieError, match="garbled: at-main"):
+        sign_in(parse_cookies("at-main=Atza…xyz; session-id=1".encode()), "amazon.com", NOW)
+
+
 def test_a_bare_asin_is_of_the_marketplace_that_the_cookies_sign_in_to():
     german, french = Cookie("at-acbde", "a", "amazon.de"), Cookie("at-acbfr", "a", "www.amazon.fr")
     visitor = Cookie("session-id", "a", "amazon.com")

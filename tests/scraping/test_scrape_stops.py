@@ -34,7 +34,7 @@ WALLS = {
 def test_a_wall_stops_it_at_once_and_keeps_what_it_has(wall, style, amazon, scrape, out):
     amazon.style = style
     amazon.at(3, WALLS[wall][0])
-    with pytest.raises(ScrapeError, match=rf"{WALLS[wall][1]}.*keeps the 20 reviews.*same command"):
+    with pytest.raises(ScrapeError, match=rf"{WALLS[wall][1]}.*same command.*keeps the 20 reviews"):
         scrape()
     assert len(amazon.requests) == 3
     assert reviewmine.convert(out)["capped"].tolist() == [True] * 20
