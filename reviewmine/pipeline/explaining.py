@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.errors import InputError, OutputError
-from reviewmine.files import replacing
 from reviewmine.ids import GENERAL_ID
 from reviewmine.mining.topic_model import (
     NO_TOPIC,
@@ -39,14 +38,11 @@ class Explanation:
 
     def draw(self, path: Path) -> None:
         """Write `words` as a PNG or an SVG."""
-        from reviewmine import charts
-        from reviewmine.report.figures import word_parts
+        from reviewmine.report.figures import Chart, word_parts
 
         topics = self.topics.set_index("topic_id").loc[self.words.columns]
-        with charts.themed(), replacing(path) as draft:
-            figure = word_parts(self.words, topics, f"{self.polarity:+.2f} ({self.side})")
-            is_svg = path.suffix.lower() == ".svg"
-            draft.write_bytes(charts.as_svg(figure).encode() if is_svg else charts.as_png(figure))
+        drawing = word_parts(self.words, topics, f"{self.polarity:+.2f} ({self.side})")
+        Chart("explanation", drawing.title, drawing).save(path)
 
 
 def explain(

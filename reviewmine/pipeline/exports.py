@@ -30,15 +30,15 @@ def write(draft: Path, state: State, findings: Findings, progress: Progress) -> 
     """Write the tables, the figures, the report and run.json."""
     run = describe(state, findings)
     with progress.stage("Drawing figures"):
-        from reviewmine.report import page, summary
+        from reviewmine.report import figures, page, summary
 
-        figures = page.write_figures(findings, draft / "figures")
+        charts = figures.write_figures(findings, draft / "figures", progress)
     with progress.stage("Writing the report"):
         for name in ("topics", "subtopics", "sentences", "reviews"):
             write_csv(getattr(findings, name), draft / f"{name}.csv")
         if findings.comparison:
             write_csv(findings.comparison.table, draft / BY_PRODUCT)
-        (draft / "report.html").write_text(page.render(findings, run, figures), encoding="utf-8")
+        (draft / "report.html").write_text(page.render(findings, run, charts), encoding="utf-8")
         (draft / "summary.md").write_text(summary.render(findings, run), encoding="utf-8")
     text = json.dumps(run | {"seconds": progress.seconds}, indent=2)
     (draft / RUN).write_text(text + "\n", encoding="utf-8")

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -23,6 +23,9 @@ from reviewmine.progress import Progress
 from reviewmine.settings import Settings
 from reviewmine.store import LABELS, Folder, State
 from reviewmine.topic_labels import Edits
+
+if TYPE_CHECKING:
+    from reviewmine.charts import Chart
 
 
 class Result:
@@ -42,6 +45,16 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.topics)} topics in {len(self.reviews):,} reviews>"
+
+    def _repr_markdown_(self) -> str:
+        return self.summary
+
+    @property
+    def summary(self) -> str:
+        """summary.md, which is also what a notebook displays."""
+        from reviewmine.report import summary
+
+        return summary.render(self.findings, self.run)
 
     @property
     def folder(self) -> Path | None:
@@ -99,6 +112,12 @@ class Result:
         means = self.sentences.groupby(["review_id", "topic_id"])["polarity"].mean().unstack()
         table = means.reindex(index=ids, columns=self.topics["topic_id"].tolist())
         return table.rename_axis(columns=None).set_axis(ids.index)
+
+    def figure(self, name: str) -> "Chart":
+        """Draw one of the report's figures. A notebook displays it, and it can be saved."""
+        from reviewmine.report import figures
+
+        return figures.draw(self.findings, name)
 
     def rename(self, topic_id: str, label: str) -> Self:
         """Give a topic or subtopic a label, in topics.toml and in every output."""

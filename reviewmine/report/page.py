@@ -5,7 +5,6 @@ import hashlib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,19 +12,13 @@ from markupsafe import Markup
 
 from reviewmine.charts.chart import Chart
 from reviewmine.insights import Findings
-from reviewmine.progress import Progress
-from reviewmine.report import contents, excerpts, figures, phrasing
+from reviewmine.report import contents, excerpts, phrasing
 from reviewmine.reviews.wording import counted
 
 MOST_BYTES = 14_500_000
 _MOST_FOR_REVIEWS = 9_000_000
 _SHELL_BYTES = 3000  # What report.html adds to the parts that it is given.
 _LONGEST_TEXT = 600
-
-
-def write_figures(findings: Findings, folder: Path) -> dict[str, Chart]:
-    """Write each chart as SVG and PNG, and return them by name."""
-    return figures.write_figures(findings, folder, Progress())
 
 
 def render(findings: Findings, run: dict[str, Any], charts: Mapping[str, Chart]) -> str:

@@ -4,13 +4,13 @@ import pytest
 from folders import STORED, blank_figures
 
 import reviewmine
-from reviewmine.report import page
+from reviewmine.report import figures
 
 
 @pytest.fixture(autouse=True)
 def undrawn(monkeypatch):
     """A test that is about the figures calls `undrawn.undo()`."""
-    monkeypatch.setattr(page, "write_figures", blank_figures)
+    monkeypatch.setattr(figures, "write_figures", blank_figures)
     return monkeypatch
 
 
@@ -20,7 +20,7 @@ def unedited(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unedited")
     shutil.copy(STORED / "reviewmine.state", folder)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "write_figures", blank_figures)
+        patch.setattr(figures, "write_figures", blank_figures)
         return reviewmine.relabel(folder)
 
 

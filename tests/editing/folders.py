@@ -28,11 +28,11 @@ class Notes(Progress):
         self.text += message + "\n"
 
 
-def blank_figures(findings, folder):
+def blank_figures(findings, folder, progress):
     """Takes the place of drawing, which is most of the time that a small run takes."""
     folder.mkdir()
     (folder / "ranking.svg").write_text(", ".join(findings.topics["label"]), encoding="utf-8")
-    return dict.fromkeys(figures.FIGURES, "")
+    return {name: figures.Chart(name, name, why_not="Not drawn.") for name in figures.FIGURES}
 
 
 def write_labels(folder, text):

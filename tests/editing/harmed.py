@@ -11,7 +11,7 @@ from folders import blank_figures
 from invented import WordEncoder, invented_reviews
 
 import reviewmine
-from reviewmine.report import page
+from reviewmine.report import figures
 from reviewmine.store import Folder
 
 _WATCHED = {"draft", "reviewmine.state", "sentences.csv", "topics.toml", "run.json", "ready"}
@@ -40,14 +40,14 @@ def killed(command, out, step):
         if is_step and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    page.write_figures = blank_figures
+    figures.write_figures = blank_figures
     sys.addaudithook(watch)
     command(out)
 
 
 def short_of_space(command, out, size, errors):
     """Let no file grow beyond `size` bytes, and send back the error."""
-    page.write_figures = blank_figures
+    figures.write_figures = blank_figures
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
     try:
         command(out)
