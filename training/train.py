@@ -26,13 +26,17 @@ def read_tsv(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
 
 
+def read_public(polarity_csv: Path) -> pd.DataFrame:
+    public = pd.read_csv(polarity_csv, keep_default_na=False)
+    public["text"] = [" ".join(html.unescape(html.unescape(t)).split()) for t in public["text"]]
+    return public[public["text"] != ""].drop_duplicates("text")
+
+
 def read_rows(polarity_csv: Path, leave_out: list[str]) -> pd.DataFrame:
     """Return all training rows, with the weight of each for polarity and for neutrality."""
     paths = [p for p in sorted((HERE / "invented").glob("*.tsv")) if p.stem not in leave_out]
     invented = pd.concat(map(read_tsv, paths)).assign(sign_weight=1.0, neutral_weight=1.0)
-    public = pd.read_csv(polarity_csv, keep_default_na=False)
-    public["text"] = [" ".join(html.unescape(html.unescape(t)).split()) for t in public["text"]]
-    public = public[public["text"] != ""].drop_duplicates("text")
+    public = read_public(polarity_csv)
     # A 0 only means that no opinion was marked. Those rows take a model's label, or are left out.
     relabelled = pd.read_csv(HERE / "unmarked.tsv", sep="\t", index_col="key")["polarity"]
     marked = public["polarity"].where(public["polarity"] != 0)
@@ -110,7 +114,7 @@ def train_lexicon(rows: pd.DataFrame) -> Lexicon:
     return Lexicon(vocabulary, idf, sentiment(term_weights(rows["text"], vocabulary, idf), rows))
 
 
-def save(name: str, trained: Heads | Lexicon) -> None:
+def save(name: str, trained) -> None:
     arrays = asdict(trained).items()
     small = {key: a.astype(np.float16) if a.dtype.kind == "f" else a for key, a in arrays}
     np.savez_compressed(path_of(name), **small)

@@ -75,16 +75,17 @@ def path_of(name: str) -> Path:
 @cache
 def load_heads(model: str) -> Heads:
     """Return the heads of one of `MODELS`."""
-    return Heads(*_arrays(model, Heads))
+    return Heads(*stored_arrays(model, Heads))
 
 
 @cache
 def load_lexicon() -> Lexicon:
     """Return the English lexicon."""
-    return Lexicon(*_arrays("lexicon", Lexicon))
+    return Lexicon(*stored_arrays("lexicon", Lexicon))
 
 
-def _arrays(name: str, kind: type[Heads | Lexicon]) -> list[Any]:
+def stored_arrays(name: str, kind: type) -> list[Any]:
+    """Return the arrays in a file of weights, in the order of the fields of the class `kind`."""
     with np.load(path_of(name)) as stored:
         arrays = [stored[field.name] for field in fields(kind)]
     return [a.astype(np.float32) if a.dtype.kind == "f" else a for a in arrays]

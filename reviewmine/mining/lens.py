@@ -43,6 +43,10 @@ class Lens:
         """Return the vectors as if the texts did not name the product."""
         return _without(vectors, self.name_axes, self.nameless)
 
+    def centred(self, vectors: Vectors) -> Vectors:
+        """Return unit vectors that stand for what each text says, mood and all."""
+        return unit(self.unnamed(vectors) - self.mean)
+
     def subjects(self, vectors: Vectors) -> Vectors:
         """Return unit vectors that stand for what each text is about."""
         return unit(damp(self.unnamed(vectors) - self.mean, self.wording))

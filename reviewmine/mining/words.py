@@ -20,6 +20,11 @@ def _stemmer() -> Callable[[str], str]:
     return lru_cache(maxsize=1 << 16)(SnowballStemmer("english").stem)
 
 
+def stem(word: str) -> str:
+    """Return what "jam", "jams" and "jamming" have in common."""
+    return _stemmer()(word)
+
+
 @cache
 def word_list(name: str) -> frozenset[str]:
     """Return one of the lists in `wordlists/`."""
@@ -35,7 +40,7 @@ def tokens(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def stems(phrase: str) -> frozenset[str]:
     """Return what "Wi-Fi connections" and "wifi connection" have in common."""
-    return frozenset(_stemmer()(word.replace("-", "")) for word in phrase.lower().split())
+    return frozenset(stem(word.replace("-", "")) for word in phrase.lower().split())
 
 
 class Vocabulary:

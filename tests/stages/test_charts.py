@@ -7,10 +7,11 @@ import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from reviewmine.charts import as_png, fonts, theme
+from reviewmine.charts import fonts, theme
 from reviewmine.charts.axes import Scale, x_axis
 from reviewmine.charts.drawing import Box, Drawing
 from reviewmine.charts.labelling import spread_out
+from reviewmine.charts.png import as_png
 from reviewmine.charts.text import told_apart, wrapped
 from reviewmine.charts.timeline import gaps, period_name
 from reviewmine.encoders import unit
