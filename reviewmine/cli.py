@@ -7,13 +7,13 @@ import argparse
 import gc
 import signal
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
 import reviewmine
+from reviewmine.commands.options import add_inputs, add_options
 from reviewmine.errors import ReviewmineError
 from reviewmine.process import interruptible, tolerate_encodings
-from reviewmine.settings import Options, ReadSettings, ScrapeSettings, Settings, switch
+from reviewmine.settings import ReadSettings, ScrapeSettings, Settings
 
 
 def _analyze(inputs: list[str], out: str, **settings: Any) -> None:
@@ -48,30 +48,6 @@ def _scrape(product: str, out: str, **settings: Any) -> None:
     say(f"Wrote {len(table):,} reviews to {out}")
 
 
-def _add_inputs(command: argparse.ArgumentParser, out: str, out_help: str) -> None:
-    command.usage = f"%(prog)s INPUT... -o {out} [options]"
-    command.add_argument(
-        "inputs",
-        nargs="+",
-        metavar="INPUT",
-        help="a table of reviews, a saved Amazon page, a folder of them, or -",
-    )
-    command.add_argument("-o", "--out", required=True, metavar=out, help=out_help)
-
-
-def _add_options(command: argparse.ArgumentParser, settings: type[Options]) -> None:
-    command.add_argument("--config", metavar="FILE", help="a TOML file of settings")
-    reading = command.add_argument_group("reading and narrowing the reviews")
-    of_reading = {setting.name for setting in fields(ReadSettings)} - {"seed"}
-    for setting in fields(settings):
-        flag, about = "--" + setting.name.replace("_", "-"), setting.metadata
-        group = reading if setting.name in of_reading else command
-        if about["check"] is switch and not setting.default:
-            group.add_argument(flag, action="store_true", default=None, help=about["help"])
-        elif about["metavar"]:
-            group.add_argument(flag, metavar=about["metavar"], help=about["help"])
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="reviewmine", description=reviewmine.__doc__)
     parser.add_argument("--version", action="version", version=reviewmine.__version__)
@@ -82,8 +58,8 @@ def _parser() -> argparse.ArgumentParser:
         help="find a product's strengths and weaknesses in its reviews",
         epilog="Example: reviewmine analyze reviews.csv -o out",
     )
-    _add_inputs(analyze, "DIR", "the folder for the report and the tables")
-    _add_options(analyze, Settings)
+    add_inputs(analyze, "DIR", "the folder for the report and the tables")
+    add_options(analyze, Settings)
     analyze.set_defaults(run=_analyze)
 
     relabel = commands.add_parser(
@@ -109,8 +85,8 @@ def _parser() -> argparse.ArgumentParser:
         help="turn any export of reviews into a reviews.csv",
         epilog="Example: reviewmine convert export.xlsx -o reviews.csv",
     )
-    _add_inputs(convert, "FILE", "the CSV file to write")
-    _add_options(convert, ReadSettings)
+    add_inputs(convert, "FILE", "the CSV file to write")
+    add_options(convert, ReadSettings)
     convert.set_defaults(run=_convert)
 
     scrape = commands.add_parser(
@@ -131,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     scrape.add_argument(
         "-o", "--out", required=True, metavar="FILE", help="the CSV file to write, or to add to"
     )
-    _add_options(scrape, ScrapeSettings)
+    add_options(scrape, ScrapeSettings)
     scrape.set_defaults(run=_scrape)
     return parser
 
