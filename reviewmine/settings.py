@@ -71,7 +71,7 @@ def scale(value: Any) -> tuple[float, float]:
     try:
         ends = re.split(r"(?<=\d)\s*[-,]", value) if isinstance(value, str) else value
         worst, best = map(float, ends)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         worst = best = 0
     if not 0 < abs(best - worst) < math.inf:
         raise ValueError("the worst and the best rating, such as 1-7")
@@ -171,7 +171,7 @@ def star_shares(value: Any) -> tuple[float, ...]:
             by_stars = {float(stars): share for stars, share in parts.items()}
             parts = [by_stars.pop(stars, 0) for stars in (5, 4, 3, 2, 1)] + list(by_stars)
         shares = tuple(float(part) for part in parts)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         shares = ()
     if len(shares) != 5 or min(shares) < 0 or not 0 < sum(shares) < math.inf:
         raise ValueError("five shares or counts, five stars first, such as 54,13,8,6,19")

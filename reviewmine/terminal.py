@@ -79,7 +79,7 @@ class TerminalProgress(Progress):
         self.note(message)
 
 
-def show_result(result: "Result") -> None:
+def show_result(result: Result) -> None:
     """Print the top strengths and weaknesses on standard output."""
     from reviewmine.report import phrasing
 
@@ -100,7 +100,7 @@ def show_result(result: "Result") -> None:
 
 
 def _show_ranking(
-    console: Console, title: str, topics: "pd.DataFrame", side: str, colour: str
+    console: Console, title: str, topics: pd.DataFrame, side: str, colour: str
 ) -> None:
     from reviewmine.report import phrasing
 
@@ -116,7 +116,7 @@ def _show_ranking(
         console.print(plain(f"     {phrasing.the_rest(rows)}"), style="dim")
 
 
-def show_explanation(explanation: "Explanation") -> None:
+def show_explanation(explanation: Explanation) -> None:
     """Print a text's topics, and a row for each word with its part in the likeliest ones."""
     console = _console()
     console.print(f"Polarity: {explanation.polarity:+.2f} ({explanation.side})")

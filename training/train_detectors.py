@@ -27,9 +27,7 @@ EXAMPLES = 256
 
 def read_rows(polarity_csv: Path) -> pd.DataFrame:
     """Return each row's `text`, the same with its names `masked`, and 1, 0 or NaN for each kind."""
-    flagged = [
-        read_tsv(HERE / "flags" / f"{kind}.tsv").assign(kind=kind) for kind in KINDS[:-1]
-    ]
+    flagged = [read_tsv(HERE / "flags" / f"{kind}.tsv").assign(kind=kind) for kind in KINDS[:-1]]
     tables = [
         table.assign(**{kind: (table["flag"] == kind) * 1.0})
         for kind, table in zip(KINDS, flagged, strict=False)
@@ -39,7 +37,9 @@ def read_rows(polarity_csv: Path) -> pd.DataFrame:
 
     public = read_public(polarity_csv).query("source != 'pros-cons'")
     plain = pd.concat([*map(read_tsv, sorted((HERE / "invented").glob("*.tsv"))), public])
-    plain = plain[["text"]].drop_duplicates().assign(is_plain=True, **dict.fromkeys(KINDS[:-1], 0.0))
+    plain = (
+        plain[["text"]].drop_duplicates().assign(is_plain=True, **dict.fromkeys(KINDS[:-1], 0.0))
+    )
     path = HERE / "flags" / "found.tsv"
     if path.exists():
         for (kind, label), found in read_tsv(path).groupby(["kind", "label"]):

@@ -53,7 +53,7 @@ class Chart:
         return as_png(self.drawing) if self.drawing else b""
 
     @cached_property
-    def figure(self) -> "Figure | None":
+    def figure(self) -> Figure | None:
         """A Matplotlib figure of its own: a change to it reaches neither `svg` nor `png`."""
         return as_figure(self.drawing) if self.drawing else None
 

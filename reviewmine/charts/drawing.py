@@ -32,7 +32,7 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
-    def inset(self, margin: float) -> "Box":
+    def inset(self, margin: float) -> Box:
         """Return what lies a margin inside."""
         return Box(self.left + margin, self.top + margin, self.right - margin, self.bottom - margin)
 

@@ -61,7 +61,7 @@ class TransformerEncoder:
         return _usable_device(self._asked_device)
 
     @cached_property
-    def _model(self) -> "SentenceTransformer":
+    def _model(self) -> SentenceTransformer:
         return load_model(self.name, self._announce)
 
     @cached_property

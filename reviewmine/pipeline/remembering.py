@@ -31,7 +31,7 @@ def _recorded(value: Any) -> Any:
         return value.isoformat()
     try:
         return json.loads(json.dumps(dict(value) if isinstance(value, Mapping) else value))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return OBJECT + getattr(value, "__name__", type(value).__name__)
 
 

@@ -113,7 +113,7 @@ class Result:
         table = means.reindex(index=ids, columns=self.topics["topic_id"].tolist())
         return table.rename_axis(columns=None).set_axis(ids.index)
 
-    def figure(self, name: str) -> "Chart":
+    def figure(self, name: str) -> Chart:
         """Draw one of the report's figures. A notebook displays it, and it can be saved."""
         from reviewmine.report import figures
 

@@ -5,12 +5,9 @@ import plistlib
 import re
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TypeVar
 
 from reviewmine.errors import InputError
 from reviewmine.reviews.limits import MAX_PAGE_BYTES
-
-AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 PAGE_FILE = re.compile(r"\.(x?html?|mht(ml)?|webarchive)$", re.I)
 
@@ -55,14 +52,14 @@ def unwrapped(name: str, data: bytes) -> bytes:
             )
         else:
             return data
-    except (ValueError, LookupError, TypeError, StopIteration, RecursionError):
+    except ValueError, LookupError, TypeError, StopIteration, RecursionError:
         page = None
     if not isinstance(page, bytes):
         raise InputError(f"{name} is an archive with no page in it. Save the page again as HTML.")
     return page
 
 
-def without_page_parts(paths: list[AnyPath]) -> list[AnyPath]:
+def without_page_parts[AnyPath: PurePath](paths: list[AnyPath]) -> list[AnyPath]:
     """Leave out the scripts and adverts that a "complete" page has in a folder beside it."""
     pages = {path.with_suffix("") for path in paths if PAGE_FILE.search(path.name)}
 

@@ -85,7 +85,7 @@ def parse_cookies(data: bytes) -> list[Cookie]:
 def _json(text: str) -> Any:
     try:
         return json.JSONDecoder().raw_decode(text)[0]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass  # The error holds the whole text, so ours must not be chained to it.
     raise CookieError(f"The cookie file starts as JSON, but is cut short or broken. {_FORMATS}")
 
@@ -137,6 +137,6 @@ def _seconds(expiry: Any) -> float:
     try:
         is_date = isinstance(expiry, str) and "-" in expiry[1:]
         seconds = datetime.fromisoformat(expiry).timestamp() if is_date else float(expiry)
-    except (TypeError, ValueError, OverflowError, OSError):
+    except TypeError, ValueError, OverflowError, OSError:
         return math.inf
     return (seconds / 1000 if seconds > 1e11 else seconds) if seconds > 0 else math.inf

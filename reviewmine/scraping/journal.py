@@ -59,7 +59,7 @@ class Journal:
                 saved["scope"],
                 {name: _trail(**trail) for name, trail in saved["trails"].items()},
             )
-        except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
+        except ValueError, TypeError, LookupError, AttributeError, ArithmeticError:
             return None
 
 

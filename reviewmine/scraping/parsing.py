@@ -83,7 +83,7 @@ def _commands(reply: str) -> list[list[Any]]:
         try:
             command, position = decoder.raw_decode(reply, start.end())
             commands.append(command)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             position, broken = start.end() + 1, broken + 1
             if broken > _MOST_BROKEN_COMMANDS or reply.startswith('["append"', start.end()):
                 raise MarkupError("is cut short or broken") from None
@@ -149,7 +149,7 @@ def _strings(attribute: str) -> dict[str, str]:
     """Read a JSON object's values as a form would send them."""
     try:
         found = json.loads(attribute)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return {
         name: value if isinstance(value, str) else json.dumps(value)
