@@ -321,10 +321,7 @@ class ScrapeSettings(Options):
         None, whole(1), "fetch at most this many, shared among the star levels", "N"
     )
     pause: float = option(
-        2.0,
-        seconds(0),
-        "the wait between requests (default: 2; under 1 needs --base-url)",
-        "SECONDS",
+        None, seconds(0), "the wait between requests (default: 2; 0.5 with --base-url)", "SECONDS"
     )
     timeout: float = option(30.0, seconds(0.01), "the wait for an answer (default: 30)", "SECONDS")
     user_agent: str = option(
@@ -336,5 +333,7 @@ class ScrapeSettings(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.pause is None:
+            object.__setattr__(self, "pause", 0.5 if self.base_url else 2.0)
         if self.pause < 1 and not self.base_url:
             raise SettingsError("A --pause under 1 second is only for a test with --base-url.")

@@ -61,18 +61,19 @@ def parse_reply(reply: str) -> Page:
     commands = _commands(reply)
     if not commands:
         return parse_page(reply)
-    with_html = [(c[:2], c[2]) for c in commands if len(c) > 2 and isinstance(c[2], str)]
-    appended = "".join(
-        html for aim, html in with_html if aim == ["append", f"#{selectors.LIST_ID}"]
-    )
-    added = Markup(appended)
+    appending = [c[2:3] for c in commands if c[:2] == ["append", f"#{selectors.LIST_ID}"]]
+    added, whole = _markup_of(appending), _markup_of([c for c in commands if c[0] != "script"])
     reviews = _reviews(added)
-    whole = Markup("".join(html for _, html in with_html))
-    button = _button(whole)
+    button = _button(whole)  # It is not known which command carries it, or where.
     has_words = added.has(selectors.WORDS) and not whole.has(selectors.NO_REVIEWS)
     if not reviews and (button or has_words or whole.has(selectors.REVIEWS)):
         raise MarkupError("has no reviews in any markup that is known")
     return Page(Kind.LIST if reviews else Kind.EMPTY, reviews, more_fields=button)
+
+
+def _markup_of(commands: list[list[Any]]) -> Markup:
+    items = (item for command in commands for item in command)
+    return Markup("".join(item for item in items if isinstance(item, str)))
 
 
 def _commands(reply: str) -> list[list[Any]]:

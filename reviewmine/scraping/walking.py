@@ -139,14 +139,16 @@ class Walk:
         journal = self._journal
         trail, written = journal.trail(stars, sort), journal.written.get(stars)
         count = len(trail.ids)
+        # A list that shifts while it is read, or has a short page, ends a little under the cap.
+        is_under_cap = count <= CAP - _PAGE_SIZE
         if written is not None:
             # Amazon's count is often a few too high. A list that stops at a full page is not that.
-            lacks_pages = count < CAP and written - count >= (_PAGE_SIZE if count else 1)
+            lacks_pages = is_under_cap and written - count >= (_PAGE_SIZE if count else 1)
             if not fault and lacks_pages and on_last_page in (0, _PAGE_SIZE):
                 fault = _CUT_SHORT
             if fault == _REPEATED and count >= written:
                 fault = ""
-        elif not fault and count < CAP and sort == SORTS[0]:
+        elif not fault and is_under_cap and sort == SORTS[0] and (on_last_page or not count):
             journal.written[stars] = self._taken(stars)
         trail.has_ended, trail.fault, trail.bookmark = True, fault, {}
 

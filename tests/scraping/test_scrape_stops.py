@@ -92,7 +92,8 @@ def test_an_unknown_product_is_named_as_such(scrape):
 
 def test_it_pauses_between_requests_by_default(amazon, scrape, clock):
     scrape()
-    assert clock.waits == [0] + [2] * (len(amazon.requests) - 1)
+    assert clock.waits == [0] + [0.5] * (len(amazon.requests) - 1)
+    assert ScrapeSettings().pause == 2  # On the real site.
     with pytest.raises(SettingsError, match="--base-url"):
         ScrapeSettings(pause=0)
 
@@ -101,13 +102,13 @@ def test_it_pauses_between_requests_by_default(amazon, scrape, clock):
 def test_it_backs_off_ever_longer_and_then_gives_up(busy, amazon, scrape, clock):
     amazon.interfere = lambda request: busy
     with pytest.raises(ScrapeError, match="fewer requests"):
-        scrape()
+        scrape(pause=2)
     assert clock.waits == [0, 5, 10, 20, 40]
 
 
 def test_retry_after_is_obeyed_or_else_reported(amazon, scrape, clock):
     amazon.at(2, Answer("", 429, {"Retry-After": "90"}))
-    assert len(scrape()) == 50 and clock.waits[:4] == [0, 2, 90, 2]
+    assert len(scrape(pause=2)) == 50 and clock.waits[:4] == [0, 2, 90, 2]
     amazon.at(len(amazon.requests) + 1, Answer("", 503, {"Retry-After": "3600"}))
     with pytest.raises(ScrapeError, match="60 minutes"):
         scrape()

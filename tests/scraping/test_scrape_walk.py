@@ -109,6 +109,33 @@ def test_without_a_count_a_list_that_ends_early_is_complete(amazon, scrape):
     assert by_level(table, "sort")[4] == {"helpful"} and "recent" in by_level(table, "sort")[5]
 
 
+def test_without_a_count_an_empty_answer_to_the_button_is_not_the_levels_end(amazon, scrape):
+    amazon.shows_count, amazon.style = False, "button"
+    amazon.at(2, Answer('["loaded"]&&&'))
+    table = scrape(stars=5)
+    assert len(table) == 25 and table["capped"].all()
+
+
+def test_a_list_that_shifts_while_it_is_read_has_still_reached_the_cap(amazon, scrape):
+    amazon.stock(130, 0, 0, 0, 0)
+
+    def add_a_review(request):
+        if len(amazon.requests) == 3:
+            amazon.reviews.append(pages.Review("RLATECOMER", votes=999))
+
+    amazon.interfere = add_a_review
+    assert scrape(stars=5)["sort"].str.contains("helpful").sum() == 99
+
+
+def test_the_next_button_is_found_in_any_place_of_any_command(amazon, scrape):
+    def move_the_button(request):
+        answer = amazon.usual(request)
+        return Answer(answer.body.replace('["update", ', '["replace", "#footer", '))
+
+    amazon.style, amazon.interfere = "button", move_the_button
+    assert len(scrape(stars=5)) == 25
+
+
 def test_a_rerun_adds_and_updates_and_loses_none(amazon, scrape, out, notes):
     first = scrape()
     before = out.read_bytes()
