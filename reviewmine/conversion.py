@@ -31,7 +31,7 @@ def convert(
     resolved = ReadSettings.resolve(config, **settings)
     target = None if out is None else Path(out).expanduser()
     if target:
-        _check_target(target, source_paths(source))
+        check_target(target, source_paths(source))
     reviews = read_reviews(source, resolved)
     progress = progress or Progress()
     for note in reviews.notes:
@@ -41,7 +41,8 @@ def convert(
     return reviews.table
 
 
-def _check_target(out: Path, inputs: list[Path]) -> None:
+def check_target(out: Path, inputs: list[Path]) -> None:
+    """Refuse a CSV file that would replace an input."""
     with writing(out):
         if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
             raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")

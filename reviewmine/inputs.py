@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -15,23 +15,27 @@ from reviewmine.errors import InputError
 from reviewmine.reviews import Reviews
 from reviewmine.reviews.frames import is_frame, read_frame
 from reviewmine.reviews.raw import NoReviews, RawTable
-from reviewmine.reviews.roles import recognise
+from reviewmine.reviews.roles import find_column, recognise
 from reviewmine.reviews.sources import no_table, read_tables, table_files
 from reviewmine.reviews.table import combine, typed_reviews
 from reviewmine.reviews.web_pages import WebPage
 from reviewmine.scraping.page import Page
 from reviewmine.settings import ReadSettings
 
+KEPT = "column:"
 _STDIN = "-"
 
 
-def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> Reviews:
+def read_reviews(
+    source: Any, settings: ReadSettings, by: str | None = None, keep: Sequence[str] = ()
+) -> Reviews:
     """Read a path (`-` is standard input), a list of paths, or a pandas or Polars frame.
 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
-    The column `by`, where there is one, becomes `segment`.
+    The column `by`, where there is one, becomes `segment`. Those named in `keep` come as they are,
+    each with `KEPT` before its name.
     """
-    reading = _Reading(settings, by)
+    reading = _Reading(settings, by, keep)
     for contents in _inputs(source, settings.encoding):
         reading.add(contents)
     reviews = reading.combined()
@@ -50,8 +54,8 @@ def source_paths(source: Any) -> list[Path]:
 class _Reading:
     """The reviews of the inputs so far. All saved pages make one part, as they are one sample."""
 
-    def __init__(self, settings: ReadSettings, by: str | None) -> None:
-        self._settings, self._by = settings, by
+    def __init__(self, settings: ReadSettings, by: str | None, keep: Sequence[str]) -> None:
+        self._settings, self._by, self._keep = settings, by, keep
         self._found: list[tuple[str, Reviews | Page]] = []
         self._passed_over: list[str] = []
 
@@ -104,7 +108,11 @@ class _Reading:
 
             return read_page(content), True
         roles = recognise(content, self._settings)
-        return typed_reviews(content, roles, self._settings, self._by), roles.is_sure
+        reviews = typed_reviews(content, roles, self._settings, self._by)
+        for name in self._keep:
+            if column := find_column(reviews.names, name):
+                reviews.table[KEPT + name] = content.cells[column]
+        return reviews, roles.is_sure
 
 
 def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable | WebPage]]:

@@ -58,7 +58,7 @@ class TransformerEncoder:
 
     @cached_property
     def _device(self) -> str:
-        return _usable_device(self._asked_device)
+        return usable_device(self._asked_device)
 
     @cached_property
     def _model(self) -> SentenceTransformer:
@@ -95,7 +95,7 @@ class TransformerEncoder:
         return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
 
 
-def _usable_device(asked: str | None) -> str:
+def usable_device(asked: str | None) -> str:
     import torch
 
     best = torch.accelerator.current_accelerator(check_available=True)
