@@ -14,7 +14,7 @@ COUNTING = 0.2
 _FEWEST_ROWS = 2000
 _MOST_CHARACTERS = 60e6  # Their terms take about 3 GB.
 _CHARACTERS_A_SECOND = 250e3  # Leaves time to validate and fit a TF-IDF model twice over.
-_FIRST_CHUNK = 32
+_FIRST_CHUNK = 16
 _CHUNK_SECONDS = 3
 
 

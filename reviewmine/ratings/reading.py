@@ -32,7 +32,7 @@ class Source:
     def is_readable(self) -> np.ndarray:
         """A copy of another review can be rated too. One with no text cannot."""
         has_words = (self.inputs["title"] != "") | (self.inputs["text"] != "")
-        return (has_words & self.reviews["skipped"].isin(["", DUPLICATE])).to_numpy()
+        return has_words.to_numpy() & self.reviews["skipped"].isin(["", DUPLICATE]).to_numpy()
 
 
 def read(

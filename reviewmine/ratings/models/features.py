@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
+from reviewmine.errors import ModelError
 from reviewmine.ratings.parts import part
 from reviewmine.ratings.rows import Rows
 
@@ -110,7 +111,13 @@ class Embedded:
         return cls(vectors.mean(axis=0), float(np.sqrt(vectors.var(axis=0).sum())) + 1e-6)
 
     def __call__(self, rows: Rows) -> np.ndarray:
-        return (rows.vectors() - self.centre) / self.spread
+        vectors = rows.vectors()
+        if vectors.shape[1] != len(self.centre):
+            raise ModelError(
+                f"The encoder gives {vectors.shape[1]} numbers for a text, and the model was "
+                f"trained on {len(self.centre)}. Load it with the encoder that it was trained with."
+            )
+        return (vectors - self.centre) / self.spread
 
 
 @part

@@ -51,7 +51,7 @@ def _forest(lesson: Lesson) -> Fitted:
 
 
 def _xgboost(lesson: Lesson) -> Fitted:
-    return _piped(lesson, tfidf(lesson.rows, most=8000), Boosted.fit)
+    return _piped(lesson, tfidf(lesson.rows, most=2400), Boosted.fit)
 
 
 def _svd(lesson: Lesson) -> Fitted:

@@ -68,8 +68,8 @@ class Boosted:
         xgboost = extra("xgboost")
         matrix, labels, weights = lesson.balanced(matrix)
         options = {"objective": "multi:softprob", "num_class": lesson.classes, "seed": lesson.seed}
-        options |= {"eta": 0.25, "max_depth": 4, "max_bin": 8, "colsample_bytree": 0.3}
-        booster = xgboost.train(options, xgboost.DMatrix(matrix, labels, weight=weights), 200)
+        options |= {"eta": 0.3, "max_depth": 4, "max_bin": 8, "colsample_bytree": 0.3}
+        booster = xgboost.train(options, xgboost.DMatrix(matrix, labels, weight=weights), 120)
         return cls(np.frombuffer(booster.save_raw("ubj"), np.uint8))
 
     @cached_property
