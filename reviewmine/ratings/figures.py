@@ -94,7 +94,11 @@ def _learning(found: Evaluation) -> Drawing:
         "The share of reviews whose likeliest class is wrong. A wide gap means that the model "
         "learns its training reviews by heart."
     )
-    sheet = Sheet("Training against validation error", guide, [f"Model: {found.choice.name}."])
+    sheet = Sheet(
+        "Training against validation error",
+        guide,
+        [f"Model: {found.choice.name}, before calibration."],
+    )
     trivial = 1 - found.baseline.overall["accuracy"]
     sheet.key({"Training": INK, "Validation": AMOUNT, "Commonest class": NEUTRAL})
     top = ceiling(max(curve.training.max(), curve.validation.max(), trivial, 0.01) * 1.05)

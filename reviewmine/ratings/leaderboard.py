@@ -29,7 +29,7 @@ def leaderboard(
     rows.append({"model": BASELINE, **summary(labels, *commonest(lesson, len(labels)))})
     rows += [{"model": name, "passed_over": why} for name, why in passed_over.items()]
     columns = ["model", "log_loss", "accuracy", "macro_f1", "seconds", "passed_over"]
-    return pd.DataFrame(rows, columns=columns).fillna({"passed_over": ""}), len(labels)
+    return pd.DataFrame([{"passed_over": ""} | row for row in rows], columns=columns), len(labels)
 
 
 def _judged(

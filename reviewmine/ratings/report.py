@@ -33,7 +33,7 @@ def _document(found: Evaluation, drawn: dict[str, Chart]) -> Document:
     about, model, baseline = found.about(), found.model.overall, found.baseline.overall
     low, high = binomtest(int(found.model.confusion.trace()), len(found.test)).proportion_ci()
     words = [
-        (name, ", ".join(own) or "None stands out.")
+        (name.replace(" ", "\N{NO-BREAK SPACE}"), ", ".join(own) or "None stands out.")
         for name, own in zip(found.names, found.telling, strict=True)
     ]
     return Document(

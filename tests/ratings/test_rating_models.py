@@ -27,7 +27,9 @@ from reviewmine.ratings.rows import Corpus
 from reviewmine.ratings.settings import MODELS
 from reviewmine.ratings.texts import tokens
 
-pytestmark = pytest.mark.filterwarnings("error::FutureWarning", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::FutureWarning", "error::DeprecationWarning:reviewmine", "error::RuntimeWarning"
+)
 OLD, NEW = rated_reviews(), rated_reviews(80, seed=1, noise=0).assign(title="Just bought")
 
 
@@ -44,8 +46,8 @@ def tiny_bert(tmp_path_factory):
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(tokens(OLD["text"].sum())))]
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
-    sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    BertModel(BertConfig(vocab_size=len(words), hidden_size=16, **sizes)).save_pretrained(folder)
+    sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 128}
+    BertModel(BertConfig(vocab_size=len(words), hidden_size=64, **sizes)).save_pretrained(folder)
     return str(folder)
 
 
@@ -57,7 +59,7 @@ def test_every_model_has_a_recipe():
 def test_a_model_learns_and_predicts_the_same_after_loading(name, tmp_path, request):
     is_tuned = name == "transformer"
     encoder = request.getfixturevalue("tiny_bert") if is_tuned else WordEncoder()
-    source = rated_reviews(1500) if is_tuned else OLD
+    source = rated_reviews(2500) if is_tuned else OLD
     model = ratings.train(source, tmp_path / "model", model=name, task="three", encoder=encoder)
     before = model.predict(NEW)
     assert (before["predicted"] == before["given"]).mean() > 0.85

@@ -1,7 +1,7 @@
 """Several quick models of the title and the text, and a combiner fitted out of fold.
 
-The members learn whether the grade lies above each level. So they use the order of the stars, and
-even for two classes they learn from all five.
+The members learn whether the grade lies above each level. So they use the order of the stars.
+Even for two classes, all parts learn from the five stars, whose probabilities are added up last.
 """
 
 from collections.abc import Callable
@@ -47,9 +47,14 @@ class Member:
 class Stack:
     inputs: list[Features]
     combiner: Linear
+    owners: np.ndarray
+    """The class of each of the combiner's grades."""
+
+    def grade_scores(self, rows: Rows) -> np.ndarray:
+        return self.combiner(np.hstack([read(rows) for read in self.inputs]))
 
     def scores(self, rows: Rows) -> np.ndarray:
-        return self.combiner(np.hstack([read(rows) for read in self.inputs]))
+        return _by_class(self.grade_scores(rows), self.owners)
 
 
 @part
@@ -61,24 +66,38 @@ class Blend:
     combiner: Linear
 
     def scores(self, rows: Rows) -> np.ndarray:
-        return self.combiner(np.hstack([_centred(self.stack.scores(rows)), self.meaning(rows)]))
+        matrix = np.hstack([_centred(self.stack.grade_scores(rows)), self.meaning(rows)])
+        return _by_class(self.combiner(matrix), self.stack.owners)
 
 
 def fit_stack(lesson: Lesson) -> Stack:
-    return _stack(lesson)[0]
+    return _stack(*_graded(lesson))[0]
 
 
 def fit_blend(lesson: Lesson) -> Blend:
     """The stack learns from all rows, and the rest from those that there is time to embed."""
-    stack, scores = _stack(replace(lesson, imbalance="none"))
+    lesson, owners = _graded(lesson)
+    stack, scores = _stack(replace(lesson, imbalance="none"), owners)
     some = lesson[lesson.rows.affordable]
-    ridge = partial(heads.ordinal_ridge, penalty=2)
+    ridge = partial(heads.ordinal_ridge, penalty=4)
     meaning, opinions = _member(Embedded.fit(some.rows), [ridge], some)
     matrix = np.hstack([_centred(scores[lesson.rows.affordable]), opinions])
     return Blend(stack, meaning, heads.scaled_logistic(matrix, some, _PENALTY / 3))
 
 
-def _stack(lesson: Lesson) -> tuple[Stack, np.ndarray]:
+def _graded(lesson: Lesson) -> tuple[Lesson, np.ndarray]:
+    """Split each class into its grades. Return the finer lesson, and the class of each grade."""
+    absent = np.setdiff1d(np.arange(lesson.classes), lesson.labels)
+    pairs = np.column_stack([np.r_[lesson.labels, absent], np.r_[lesson.grades, absent]])
+    kinds, finer = np.unique(pairs, axis=0, return_inverse=True)
+    return replace(lesson, labels=finer[: len(lesson)], classes=len(kinds)), kinds[:, 0]
+
+
+def _by_class(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    return np.logaddexp.reduceat(scores, np.unique(owners, return_index=True)[1], axis=1)
+
+
+def _stack(lesson: Lesson, owners: np.ndarray) -> tuple[Stack, np.ndarray]:
     """Also return the training rows' scores, from members that had not seen them."""
     rows, memo = lesson.rows, lesson.rows.corpus.memo
     key = rows.index.tobytes(), lesson.labels.tobytes(), lesson.grades.tobytes(), lesson.seed
@@ -88,7 +107,7 @@ def _stack(lesson: Lesson) -> tuple[Stack, np.ndarray]:
     members, opinions = zip(*memo[key], strict=True)
     matrix = np.hstack([*opinions, *(read(rows) for read in plain)])
     combiner = heads.scaled_logistic(matrix, lesson, _PENALTY)
-    return Stack([*members, *plain], combiner), combiner(matrix)
+    return Stack([*members, *plain], combiner, owners), combiner(matrix)
 
 
 def _word_members(lesson: Lesson) -> list[tuple[Member, np.ndarray]]:
@@ -120,4 +139,6 @@ def _opinions(fitted: list[Linear], matrix: Any) -> np.ndarray:
 
 
 def _centred(scores: np.ndarray) -> np.ndarray:
+    """A grade that no row has would swamp the others, so its score is cut short."""
+    scores = (scores - scores.max(axis=1, keepdims=True)).clip(-12)
     return scores - scores.mean(axis=1, keepdims=True)
