@@ -1,6 +1,6 @@
 """Score rating models on a file of reviews, and time them. Prints a Markdown table.
 
-Of the rows that have a text, every fifth, from the first, is the test set. `train` gets the title,
+Of the rows that have a text, every fifth is the test set. `train` gets the title,
 text and stars of the others, and `predict` the title and text of the test set.
 """
 
@@ -60,6 +60,7 @@ def main():
     parser.add_argument("--task", default="stars", choices=CLASSES)
     for name in ("minutes", "imbalance", "normalise", "encoder", "out"):
         parser.add_argument(f"--{name}")
+    parser.add_argument("--fifth", type=int, default=0, help="the first test row, from 0 to 4")
     parser.add_argument("--rows", type=int, help="train on a random sample of this many rows")
     parser.add_argument("--tested", type=int, help="test on only the first so many test rows")
     parser.add_argument("--vectors", help="keep the vectors in this file, and time no embedding")
@@ -74,7 +75,7 @@ def main():
         budget.clock = time.process_time
 
     reviews = reviewmine.convert(given.file).query("text != ''")[["title", "text", "stars"]]
-    is_test = np.arange(len(reviews)) % 5 == 0
+    is_test = np.arange(len(reviews)) % 5 == given.fifth
     training, test = reviews[~is_test], reviews[is_test][: given.tested]
     training = training.sample(given.rows, random_state=0) if given.rows else training
     taught, truth = (labels(part["stars"].to_numpy(), given.task) for part in (training, test))
