@@ -12,7 +12,7 @@ from typing import Any
 import reviewmine
 from reviewmine.commands.options import add_inputs, add_options
 from reviewmine.errors import ReviewmineError
-from reviewmine.process import interruptible, tolerate_encodings
+from reviewmine.process import interruptible, leave_quickly, tolerate_encodings
 from reviewmine.settings import ReadSettings, ScrapeSettings, Settings
 
 
@@ -32,6 +32,12 @@ def _explain(folder: str, text: str, out: str | None) -> None:
     from reviewmine.terminal import show_explanation
 
     show_explanation(reviewmine.load(folder).explain(text, figure=out))
+
+
+def _find(folder: str, text: str, out: str | None, words: bool) -> None:
+    from reviewmine.terminal import show_found
+
+    show_found(reviewmine.load(folder).find(text, out, words=words), out)
 
 
 def _convert(inputs: list[str], out: str, **settings: Any) -> None:
@@ -79,6 +85,21 @@ def _parser() -> argparse.ArgumentParser:
     explain.add_argument("text", metavar="TEXT", help="a sentence or a short review")
     explain.add_argument("-o", "--out", metavar="FILE", help="also draw it, as .png or .svg")
     explain.set_defaults(run=_explain)
+
+    find = commands.add_parser(
+        "find",
+        help="count the reviews that say something, in its words or by meaning",
+        epilog='Example: reviewmine find out "the tank leaks" -o leaks.csv',
+    )
+    find.add_argument("folder", metavar="DIR", help="a folder that analyze wrote")
+    find.add_argument("text", metavar="TEXT", help="a word, a phrase or a short sentence")
+    find.add_argument(
+        "-o", "--out", metavar="FILE", help="write all the sentences to this CSV file"
+    )
+    find.add_argument(
+        "--words", action="store_true", help="match only its words, which loads no model"
+    )
+    find.set_defaults(run=_find)
 
     convert = commands.add_parser(
         "convert",
@@ -129,12 +150,14 @@ def _run(argv: Sequence[str] | None) -> tuple[int, str]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    ending: list[int] = []
     if argv is None:  # The process is ours, and its libraries make a million lasting objects.
         gc.set_threshold(200_000)
+        leave_quickly(ending)
     status, message = _run(argv)
     if argv is None:  # The process is about to end.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        gc.freeze()  # Spares a second or two of collecting the libraries' objects.
+        ending.append(status)
     if message:
         from reviewmine.terminal import say
 

@@ -1,4 +1,4 @@
-"""The ids of topics and subtopics."""
+"""The ids of topics and subtopics, and the flags of sentences."""
 
 import re
 import unicodedata
@@ -7,6 +7,8 @@ from itertools import count
 
 GENERAL_ID = "general"
 """The topic of verdicts on the product as a whole."""
+
+GRAVE, REQUEST, OTHER_PRODUCT = "grave", "request", "other-product"
 
 # Programs that read CSV would take these for a number, a truth value or an empty cell.
 _MISREAD = re.compile(r"[\de-]*|na|n-a|nan|null|none|true|false|inf")

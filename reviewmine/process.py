@@ -1,13 +1,14 @@
 """What a command owes the shell: a clean stop at Ctrl-C, and output to any kind of stream."""
 
 import _thread
+import atexit
 import io
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 from reviewmine.errors import OutputError
@@ -50,6 +51,22 @@ def interruptible() -> Iterator[None]:
         ended.set()
         sys.unraisablehook = earlier_hook
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def leave_quickly(status: list[int]) -> None:
+    """End the process with `status[0]`, if set, once the libraries' exit handlers have run.
+
+    Tearing down their objects takes a second or two, and torch's GPU build reports it as a leak.
+    """
+
+    def leave() -> None:
+        if status:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                with suppress(OSError):
+                    stream.flush()
+            os._exit(status[0])
+
+    atexit.register(leave)  # Handlers run last to first, so this must come before any import.
 
 
 def tolerate_encodings() -> None:

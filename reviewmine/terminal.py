@@ -15,11 +15,12 @@ from reviewmine.process import Outlet
 from reviewmine.progress import Progress
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from reviewmine.pipeline.explaining import Explanation
     from reviewmine.pipeline.result import Result
+    from reviewmine.pipeline.searching import Found
+    from reviewmine.report.answer import Answer
 
+_BRIEF, _CLOSEST = 5, 10
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -82,38 +83,70 @@ class TerminalProgress(Progress):
 def show_result(result: Result) -> None:
     """Print the top strengths and weaknesses on standard output."""
     from reviewmine.report import phrasing
+    from reviewmine.report.answer import Answer
 
     console, overview = _console(), result.findings.overview
     console.print(phrasing.scope(overview))
     for caveat in phrasing.caveats(overview, result.run["language"]):
         console.print(caveat, style="dim")
-    _show_ranking(console, "Strengths", result.strengths, "praise", "blue")
-    _show_ranking(console, "Weaknesses", result.weaknesses, "complaints", "dark_orange3")
+    answer = Answer.of(result.findings)
+    _show_ranking(console, answer, "Strengths", "praise", "blue")
+    _show_ranking(console, answer, "Weaknesses", "complaint", "dark_orange3")
     if len(result.strengths) + len(result.weaknesses) < min(3, len(result.topics)):
         console.print("\nMost discussed", style="bold")
         for topic in result.topics.nlargest(phrasing.SHOWN, "reviews").to_dict("records"):
             console.print(plain(f"  {topic['label']}, in {phrasing.mentions(topic)}"))
     if result.topics.empty:
         console.print(f"\n{phrasing.NO_TOPICS}")
+    for title, lines in answer.briefs(_BRIEF, phrasing.clipped).items():
+        console.print(f"\n{title}", style="bold")
+        console.print(plain("\n".join(f"  {line}" for line in lines)))
     if result.folder:
         console.print(plain(f"\nReport: {result.folder / 'report.html'}"))
 
 
-def _show_ranking(
-    console: Console, title: str, topics: pd.DataFrame, side: str, colour: str
-) -> None:
+def _show_ranking(console: Console, answer: Answer, title: str, side: str, colour: str) -> None:
     from reviewmine.report import phrasing
 
     console.print(f"\n{title}", style=f"bold {colour}")
-    if topics.empty:
+    rows, count = (
+        (answer.strengths, side) if side == "praise" else (answer.weaknesses, "complaints")
+    )
+    if not rows:
         console.print(f"  {phrasing.NONE_ESTABLISHED}")
-    rows = topics.to_dict("records")
     for rank, topic in enumerate(rows[: phrasing.SHOWN], start=1):
         label = Text(plain(topic["label"]), style="bold")
-        console.print(Text.assemble(f"{rank:3}. ", label, ": ", phrasing.standing(topic, side)))
+        console.print(Text.assemble(f"{rank:3}. ", label, ": ", phrasing.standing(topic, count)))
+        for row in answer.specifics.get((topic["topic_id"], side), []):
+            console.print(
+                plain(f"     - {phrasing.clipped(row['statement'])} ({row['reviews']:,})")
+            )
         console.print(plain(f'     "{" ".join(topic["quote"].split())}"'), style="italic")
     if rows[phrasing.SHOWN :]:
         console.print(plain(f"     {phrasing.the_rest(rows)}"), style="dim")
+
+
+def show_found(found: Found, out: str | None) -> None:
+    """Print how many reviews say a text, and the closest of their sentences."""
+    from reviewmine.report import phrasing
+    from reviewmine.reviews.wording import counted
+
+    console, said = _console(), f'Reviews that say "{phrasing.clipped(found.text, 80)}"'
+    if not found.reviews:
+        console.print(plain(f"{said}: none"))
+        return
+    console.print(plain(f"{said}: {found.reviews:,} ({phrasing.percent(found.share)})"))
+    if found.stars > 0:
+        rest = f", against {found.other_stars:.2f} for the rest" * (found.other_stars > 0)
+        console.print(f"{found.stars:.2f} stars on average{rest}")
+    console.print(f"{found.praise:,} praise, {found.complaints:,} complain\n")
+    for row in found.sentences.head(_CLOSEST).itertuples():
+        source = phrasing.source(row.stars, row.date)
+        console.print(plain(f'  "{phrasing.clipped(row.text)}"' + f" ({source})" * bool(source)))
+    if out:
+        console.print(plain(f"\nWrote {counted(len(found.sentences), 'sentence')} to {out}"))
+    elif (more := len(found.sentences) - _CLOSEST) > 0:
+        console.print(f"  And {more:,} more, which -o FILE writes.", style="dim")
 
 
 def show_explanation(explanation: Explanation) -> None:

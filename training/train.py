@@ -56,7 +56,7 @@ def logistic(inputs, targets, weights, strength: float, balanced: bool = False) 
     """Fit on the rows of non-zero weight. Return a column a class, with the intercept last."""
     rows = np.flatnonzero(weights)
     model = LogisticRegression(
-        C=strength, max_iter=500, class_weight="balanced" if balanced else None
+        alpha=1 / strength, max_iter=500, class_weight="balanced" if balanced else None
     )
     model.fit(inputs[rows], np.asarray(targets)[rows], np.asarray(weights)[rows])
     return np.vstack([model.coef_.T, model.intercept_])

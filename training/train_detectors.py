@@ -5,82 +5,66 @@ python training/train_detectors.py polarity.csv.gz
 
 import argparse
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.neural_network import MLPClassifier
 from train import HERE, logistic, read_public, read_tsv, save
 
 from reviewmine.encoders import Embedder, TransformerEncoder, Vectors, text_key, unit
-from reviewmine.mining.brands import OTHER, OWN, RIVAL, ROLES, Contexts, around
-from reviewmine.mining.detectors import KINDS, Detectors, cues, present
+from reviewmine.mining.brands import masked, names_in
+from reviewmine.mining.detectors import KINDS, NAME, ByMeaning, ByWords, cues, present
 from reviewmine.mining.heads import MODELS
 
-MARKED = re.compile(r"\[([^\]]+)\]|<([^>]+)>|\{([^}]+)\}")
-ROLE_OF_MARK = {"[": RIVAL, "<": OWN, "{": OTHER}
+FLAGS = KINDS[:3]
+MARKED = re.compile(r"[\[<{]([^\]>}]+)[\]>}]")
 HIDDEN = 48
 EXAMPLES = 256
 
 
 def read_rows(polarity_csv: Path) -> pd.DataFrame:
     """Return each row's `text`, the same with its names `masked`, and 1, 0 or NaN for each kind."""
-    flagged = [read_tsv(HERE / "flags" / f"{kind}.tsv").assign(kind=kind) for kind in KINDS[:-1]]
-    tables = [
-        table.assign(**{kind: (table["flag"] == kind) * 1.0})
-        for kind, table in zip(KINDS, flagged, strict=False)
-    ]
+    tables = []
+    for kind in FLAGS:
+        table = read_tsv(HERE / "flags" / f"{kind}.tsv")
+        tables.append(table.assign(**{kind: (table["flag"] == kind) * 1.0}))
+    tables[-1]["rival"] = (tables[-1]["flag"] != "none") * 1.0
     statements = read_tsv(HERE / "statements.tsv")
     tables.append(statements.assign(statement=(statements["grade"] == 2) * 1.0))
 
     public = read_public(polarity_csv).query("source != 'pros-cons'")
     plain = pd.concat([*map(read_tsv, sorted((HERE / "invented").glob("*.tsv"))), public])
-    plain = (
-        plain[["text"]].drop_duplicates().assign(is_plain=True, **dict.fromkeys(KINDS[:-1], 0.0))
-    )
-    path = HERE / "flags" / "found.tsv"
-    if path.exists():
-        for (kind, label), found in read_tsv(path).groupby(["kind", "label"]):
-            plain.loc[plain["text"].map(text_key).isin(found["key"]), kind] = label
+    plain = plain[["text"]].drop_duplicates()
+    plain = plain.assign(is_plain=True, **dict.fromkeys([*FLAGS, "rival"], 0.0))
+    for kind, found in read_tsv(HERE / "flags" / "found.tsv").groupby("kind"):
+        labels = plain["text"].map(text_key).map(found.set_index("key")["label"])
+        plain[kind] = labels.fillna(0).replace(-1, np.nan)
     rows = pd.concat([*tables, plain], ignore_index=True)
-    marked = rows["text"]
+    texts = rows["text"].str.replace(MARKED, r"\1", regex=True)
+    names = names_in(texts.tolist())
     return rows.assign(
-        marked=marked,
-        text=marked.str.replace(MARKED, lambda name: name[0][1:-1], regex=True),
-        masked=marked.str.replace(MARKED, lambda name: ROLE_OF_MARK[name[0][0]], regex=True),
+        text=texts,
+        masked=[masked(MARKED.sub(NAME, text), names) for text in rows["text"]],
         is_plain=rows["is_plain"].notna(),
     )
 
 
-def known_cues(items, read) -> np.ndarray:
-    counter = CountVectorizer(analyzer=read, min_df=2).fit(items)
-    return np.array([cue for cue in counter.get_feature_names_out() if len(cue) <= 28])
-
-
-def train_contexts(rows: pd.DataFrame) -> Contexts:
-    sides, roles = [], []
-    for text in rows["marked"][rows["kind"] == "other-product"]:
-        for name in MARKED.finditer(text):
-            parts = text[: name.start()], text[name.end() :]
-            sides.append(tuple(MARKED.sub(lambda other: other[0][1:-1], part) for part in parts))
-            roles.append(ROLES.index(ROLE_OF_MARK[name[0][0]]))
-    known = known_cues(sides, around)
-    weights = logistic(present(sides, known, around), roles, np.ones(len(roles)), 1, balanced=True)
-    return Contexts(known, weights)
-
-
 def train_words(rows: pd.DataFrame) -> dict[str, np.ndarray]:
-    known = known_cues(rows["masked"][~rows["is_plain"]], cues)
-    used = present(rows["masked"], known, cues)
+    counter = CountVectorizer(analyzer=cues, min_df=2).fit(rows["masked"][~rows["is_plain"]])
+    known = np.array([cue for cue in counter.get_feature_names_out() if len(cue) <= 28])
+    used = present(rows["masked"], known)
     weights, peaks = [], []
     for kind in KINDS:
         label = rows[kind].to_numpy()
         weights.append(logistic(used, label == 1, ~np.isnan(label), 1, balanced=True)[:, 0])
         with_kind, without = (np.asarray(used[label == k].sum(axis=0)).ravel() for k in (1, 0))
         peaks.append(np.maximum(0, np.log((with_kind + 0.1) / (without + 2)) + 3))
-    return {"cues": known, "word_weights": np.array(weights), "peaks": np.array(peaks)}
+    return {"cues": known, "weights": np.array(weights), "peaks": np.array(peaks)}
 
 
 def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]:
@@ -89,8 +73,9 @@ def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]
     for kind in KINDS:
         label = rows[kind].to_numpy()
         known = ~np.isnan(label)
-        network = MLPClassifier([HIDDEN], alpha=0.1, max_iter=25, random_state=0)
-        network.fit(scale * vectors[known], label[known])
+        network = MLPClassifier([HIDDEN], alpha=0.1, max_iter=20, random_state=0)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            network.fit(scale * vectors[known], label[known])
         (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
         hidden.append(np.vstack([scale * first, first_bias]))
         output.append(np.r_[second[:, 0], second_bias])
@@ -99,16 +84,35 @@ def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]
     return {"hidden": np.array(hidden), "output": np.array(output), "examples": np.array(examples)}
 
 
+def train_brand(embed: Embedder) -> Vectors:
+    names = read_tsv(HERE / "flags" / "names.tsv")
+    vectors = embed(names["name"].str.lower().tolist())
+    return logistic(vectors, names["brand"], np.ones(len(names)), 10, balanced=True)[:, 0]
+
+
+def read_blend(encoder: str, signs: list[str]) -> np.ndarray:
+    """Return a row of weights for each kind, for when there are only these signs."""
+    table = pd.read_csv(HERE / "flags" / "blends.tsv", sep="\t").set_index("kind")
+    has_these = (table.drop(columns=["encoder", "intercept"]).notna().sum(axis=1)) == len(signs)
+    rows = table[has_these & (table["encoder"] == encoder.rpartition("/")[2])]
+    return rows.loc[list(KINDS), [*signs, "intercept"]].to_numpy()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("polarity_csv", type=Path, help="columns: text, polarity, source")
     rows = read_rows(parser.parse_args().polarity_csv)
-    save("contexts", train_contexts(rows))
-    words = train_words(rows)
+    by_words, by_meaning = ["words", "peak"], ["network", "near"]
+    save("cues", ByWords(**train_words(rows), blend=read_blend("none", by_words)))
     for model in MODELS:
-        vectors = Embedder(TransformerEncoder(model))(rows["text"].tolist())
-        meaning = train_meaning(vectors, rows)
-        save(f"{model}-detectors", Detectors(**words, **meaning, blend=np.zeros((4, 2, 5))))
+        embed = Embedder(TransformerEncoder(model))
+        trained = ByMeaning(
+            **train_meaning(embed(rows["text"].tolist()), rows),
+            blend=read_blend(model, by_meaning),
+            with_words=read_blend(model, by_meaning + by_words),
+            brand=train_brand(embed),
+        )
+        save(f"{model}-detectors", trained)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from itertools import batched
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
 FAST_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-_BATCH = 512
+AT_ONCE = 512
 
 
 class Encoder(Protocol):
@@ -54,8 +55,8 @@ class Embedder:
         }
         order = sorted(missing, key=lambda key: (-len(missing[key]), key))
         done, total = 0, sum(map(len, missing.values()))
-        for start in range(0, len(order), _BATCH):
-            batch = order[start : start + _BATCH]
+        size = getattr(self.encoder, "at_once", AT_ONCE) if order else 1
+        for batch in batched(order, size, strict=False):
             self.known.update(zip(batch, self._encode([missing[k] for k in batch]), strict=True))
             done += sum(len(missing[key]) for key in batch)
             if advance:

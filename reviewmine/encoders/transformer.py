@@ -1,13 +1,13 @@
 """A sentence-transformers model, run by the fastest arithmetic that the machine has."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reviewmine.encoders.base import Vectors, unit
+from reviewmine.encoders.base import AT_ONCE, Vectors, unit
 from reviewmine.encoders.hub import full_name, load_model
 from reviewmine.errors import ModelError, SettingsError
 from reviewmine.progress import log
@@ -19,7 +19,8 @@ Forward = Callable[[list[str]], Vectors]
 
 # Tokens in a batch, padding included. On a CPU a small batch stays in the processor's cache.
 _CPU_TOKENS = 768
-_GPU_TOKENS = 16_384
+_GPU_TOKENS = 32_768
+_GPU_TEXTS = 8192
 
 
 class TransformerEncoder:
@@ -38,17 +39,45 @@ class TransformerEncoder:
         self._asked_device = device
         self._announce = announce
 
+    @property
+    def at_once(self) -> int:
+        """How many texts to pass to `encode` at a time."""
+        return AT_ONCE if self._device == "cpu" else _GPU_TEXTS
+
     def encode(self, texts: list[str]) -> Vectors:
         """Return a vector for each text. One that overruns the window is the mean of its parts."""
         forward = self._forward
         lengths = np.array([len(ids) for ids in self._token_ids(texts)])
         fits = lengths <= (self._model.max_seq_length or np.inf)
         rows: dict[int, Vectors] = {}
-        for batch in _batches(np.flatnonzero(fits), lengths, self._device):
-            rows.update(zip(batch.tolist(), forward([texts[i] for i in batch]), strict=True))
+        waiting = np.flatnonzero(fits)[np.argsort(-lengths[fits], kind="stable")].tolist()
+        while waiting:
+            batch = waiting[: max(1, self._tokens // max(1, lengths[waiting[0]]))]
+            with self._making_room(len(batch)):
+                rows.update(zip(batch, forward([texts[i] for i in batch]), strict=True))
+                del waiting[: len(batch)]
         for index in np.flatnonzero(~fits).tolist():
             rows[index] = unit(self.encode(_halves(texts[index]))).mean(axis=0)
         return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
+
+    @contextmanager
+    def _making_room(self, texts: int) -> Iterator[None]:
+        """If the device runs out of memory for this many texts, halve the batches from now on."""
+        import torch
+
+        try:
+            yield
+        except torch.OutOfMemoryError as error:
+            if texts <= 1:
+                raise ModelError(
+                    f"{self._device} has too little free memory for {self.name}. Close other "
+                    "programs that use it, or pass --device cpu."
+                ) from error
+            self._tokens //= 2
+
+    @cached_property
+    def _tokens(self) -> int:
+        return _CPU_TOKENS if self._device == "cpu" else _GPU_TOKENS
 
     def _token_ids(self, texts: list[str]) -> list[list[int]]:
         tokenizer = self._model.tokenizer
@@ -91,7 +120,8 @@ class TransformerEncoder:
             for module in model.modules():
                 if set_attention := getattr(module, "set_attn_implementation", None):
                     set_attention("eager")
-        model.to(device, types[self.precision])
+        with self._making_room(0):
+            model.to(device, types[self.precision])
         return lambda texts: model.encode(texts, batch_size=len(texts), show_progress_bar=False)
 
 
@@ -117,17 +147,6 @@ def _fastest_precision(device: str) -> str:
         return "fp16" if device.startswith("cuda") else "fp32"
     has = torch.cpu.get_capabilities()
     return "bf16" if has.get("avx512_bf16") or has.get("amx_bf16") else "int8"
-
-
-def _batches(
-    rows: NDArray[np.intp], lengths: NDArray[np.intp], device: str
-) -> Iterator[NDArray[np.intp]]:
-    budget = _CPU_TOKENS if device == "cpu" else _GPU_TOKENS
-    rows = rows[np.argsort(-lengths[rows], kind="stable")]
-    while len(rows):
-        size = max(1, budget // max(1, lengths[rows[0]]))
-        yield rows[:size]
-        rows = rows[size:]
 
 
 def _halves(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from reviewmine.insights.mentions import Mentions
 from reviewmine.insights.periods import Calendar
 from reviewmine.insights.quotes import Quoter
 from reviewmine.insights.ratings import Ratings, ratings
+from reviewmine.insights.remarks import Remarks, remarks
 from reviewmine.insights.sampling import is_drawn_by_stars
 from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, is_listed, tabulate
 from reviewmine.insights.trends import Changes, changes
@@ -52,6 +54,7 @@ class Findings:
     places: pd.DataFrame
     """By topic id: `x` and `y` on the topic map, and a lighter topic that it is `like`."""
     overview: dict[str, Any]
+    remarks: Remarks
     changes: Changes
     ratings: Ratings
     comparison: Comparison | None
@@ -94,8 +97,12 @@ def find(
     subjects: Vectors,
     rows: np.ndarray,
     asked: Questions = _NOTHING_MORE,
+    sides: Mapping[str, str] = MappingProxyType({}),
 ) -> Findings:
-    """Add up sentences. Each id has a label and keywords; sentence i has `subjects[rows[i]]`."""
+    """Add up sentences. Each id has a label and keywords; sentence i has `subjects[rows[i]]`.
+
+    The subtopics that state one fault or merit have `sides`.
+    """
     mined = reviews[reviews["skipped"] == ""].set_index("review_id")
     topic = sentences["topic_id"].replace(GENERAL_ID, "")
     topics = _described(tabulate(sentences, topic, mined), descriptions)
@@ -104,7 +111,7 @@ def find(
     parts = tabulate(sentences, subtopic.where(subtopic != "", topic), mined)
     subtopics = _described(parts[parts.index.isin(subtopic)], descriptions)
 
-    rated = sentences.join(mined[["stars", "date"]], on="review_id")
+    rated = sentences.join(mined[["stars", "date", "weight"]], on="review_id")
     quoter = Quoter(rated, subjects, rows)
     of_topic, of_subtopic = topic.groupby(topic).indices, subtopic.groupby(subtopic).indices
     members = [of_subtopic[id] for id in subtopics["topic_id"]]
@@ -113,6 +120,7 @@ def find(
         _typical(rated, quoter, among, row.praise, row.complaints)
         for among, row in zip(members, subtopics.itertuples(), strict=True)
     ]
+    subtopics["side"] = subtopics["topic_id"].map(sides).fillna("").astype("str")
     rank = pd.Index(topics["topic_id"]).get_indexer(subtopics["parent"])
     subtopics = subtopics.iloc[np.lexsort((-subtopics["share"], rank))].reset_index(drop=True)
 
@@ -129,6 +137,7 @@ def find(
         quotes=_quotes(rated, quoter, topics, of_topic),
         places=_places(ids, centres),
         overview=_overview(reviews, mined, sentences, by_stars) | {"topics": len(topics)},
+        remarks=remarks(rated, subtopics, mined, quoter),
         changes=changes(mentions, calendar, by_stars, asked.split_at),
         ratings=ratings(reviews, sentences, calendar, by_stars, asked.words),
         comparison=compare(reviews, mentions, by_stars, asked.by, asked.focus),

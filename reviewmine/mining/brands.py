@@ -1,54 +1,33 @@
-"""The names in reviews: of the product's own brand, of its rivals, and of shops and devices.
+"""The names in reviews, and which of them are rivals'.
 
-No list of brands is used. A name is a word that reviewers capitalise, and the words around all of
-its mentions tell which of the three it is.
+No list of brands is used. A name is a word that reviewers capitalise. It is a rival's if the
+encoder takes it for a brand, and many of its sentences speak of a competing product.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.special import softmax
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.detectors import present
-from reviewmine.mining.heads import linear, stored_arrays
+from reviewmine.mining.detectors import NAME
 from reviewmine.mining.language import parts_of_speech
-from reviewmine.mining.words import tokens, word_list
+from reviewmine.mining.topic_model import Rows
+from reviewmine.mining.words import word_list
 
-ROLES = RIVAL, OWN, OTHER = "rivalname", "ownname", "othername"
-"""What a name is replaced by, in the texts that the detectors read."""
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,20}(?!\w|['’]t)")
+_MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_]{2,20}(?!\w|['’]t)")
 
-_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,20}(?!\w)")
-_MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_]{2,20}(?!\w)")
-
-
-@dataclass(frozen=True)
-class Contexts:
-    """Logits of the `ROLES`, from the words around a name."""
-
-    cues: NDArray[np.str_]
-    weights: Vectors
-
-
-@cache
-def load_contexts() -> Contexts:
-    """Return the weights that come with reviewmine."""
-    return Contexts(*stored_arrays("contexts", Contexts))
-
-
-def around(mention: tuple[str, str]) -> list[str]:
-    """Return the cues in the text before a name and the text after it."""
-    before, after = ["^", "^", *tokens(mention[0])], [*tokens(mention[1]), "$", "$"]
-    left, right = before[-1], after[0]
-    near = [f"{left} _", f"{before[-2]} * _", f"{before[-2]} {left} _", f"{left} _ {right}"]
-    near += [f"_ {right}", f"_ * {after[1]}", f"_ {right} {after[1]}"]
-    return near + [f"{word} .. _" for word in before[-7:]] + [f"_ .. {word}" for word in after[:5]]
+_RIVALRY = 0.3  # The share of a rival's sentences that speak of a competing product,
+_PLAIN_RIVALRY = 0.5  # and the share from which all its mentions count.
+_SENTENCE_RIVALRY = 0.1
+_BRAND = -0.5  # Log-odds.
+_OWN_SHARE = 0.01  # A name that is in this share of the sentences, and no rival, is the product's.
+_MISSPELT = 0.82
+_MOST_RESPELT = 200
 
 
 def names_in(texts: Sequence[str]) -> dict[str, str]:
@@ -67,7 +46,7 @@ def names_in(texts: Sequence[str]) -> dict[str, str]:
         if word not in tags:
             return spellings[word].total() >= 0.15 * uses[word]
         titled = sum(count for form, count in spellings[word].items() if not form.isupper())
-        return titled >= max(2, 0.3 * uses[word])
+        return titled >= max(2, 0.3 * uses[word]) or spellings[word].total() >= 2 + 0.6 * uses[word]
 
     return {
         word: forms.most_common(1)[0][0]
@@ -82,16 +61,60 @@ def _is_shouted(text: str) -> bool:
     return len(words) > 2 and sum(word[0].islower() for word in words) < 0.45 * len(words)
 
 
-def mentions(texts: Sequence[str], names: Collection[str]) -> pd.DataFrame:
-    """Return the `row`, `name`, `start` and `end` of each mention, and its chance of each role."""
+def masked(text: str, names: Collection[str]) -> str:
+    """Return a text with `NAME` for each of its names."""
+    return _WORD.sub(lambda word: NAME if word[0].lower() in names else word[0], text)
+
+
+def mentions(
+    texts: Sequence[str],
+    rows: Rows,
+    products: pd.Series,
+    names: Mapping[str, str],
+    rivalry: Vectors,
+    is_brand: Callable[[list[str]], Vectors],
+) -> pd.DataFrame:
+    """Return each `name` in each `row` of `texts[rows]`, and whether it `is_rival` or `is_own`.
+
+    Each row reviews one of the `products`, whose title holds its own names. `rivalry` is each
+    text's chance of speaking of a competing product, and `is_brand` gives words' log-odds.
+    """
     found = [
-        (row, word[0].lower(), *word.span())
-        for row, text in enumerate(texts)
-        for word in _WORD.finditer(text)
-        if word[0].lower() in names
+        (k, it)
+        for k, text in enumerate(texts)
+        for it in {*_WORD.findall(text.lower())}
+        if it in names
     ]
-    table = pd.DataFrame(found, columns=["row", "name", "start", "end"])
-    contexts = load_contexts()
-    sides = [(texts[row][:start], texts[row][end:]) for row, _, start, end in found]
-    logits = linear(present(sides, contexts.cues, around), contexts.weights)
-    return table.join(pd.DataFrame(softmax(logits, axis=1), columns=ROLES))
+    in_texts = pd.DataFrame(sorted(found), columns=["text", "word"]).astype({"text": int})
+    in_texts["word"] = in_texts["word"].map(_respellings(in_texts["word"].value_counts()))
+    table = pd.DataFrame({"row": range(len(rows)), "text": rows, "product": products.to_numpy()})
+    table = table.merge(in_texts, on="text").assign(rivalry=lambda it: rivalry[it["text"]])
+    titles = {title: {*_WORD.findall(title.lower())} for title in table["product"].unique()}
+    pairs = zip(table["word"], table["product"], strict=True)
+    is_titled = np.array([word in titles[product] for word, product in pairs], bool)
+
+    usage = table[~is_titled].drop_duplicates(["word", "text"]).groupby("word")["rivalry"]
+    share = usage.sum() / (usage.size() + 1)
+    suspects = share.index[share >= _RIVALRY]
+    rivals = suspects[is_brand(suspects.tolist()) >= _BRAND]
+    common = share.index[(usage.size() >= _OWN_SHARE * len(texts)) & (share < _RIVALRY)]
+    own = common[is_brand(common.tolist()) >= _BRAND]
+    counts = table["word"].map(share >= _PLAIN_RIVALRY).eq(True) | (
+        table["rivalry"] >= _SENTENCE_RIVALRY
+    )
+    return table.assign(
+        name=table["word"].map(names),
+        is_rival=~is_titled & table["word"].isin(rivals) & counts,
+        is_own=is_titled | table["word"].isin(own),
+    )
+
+
+def _respellings(counts: pd.Series) -> dict[str, str]:
+    """Map each name, commonest first, to the much commoner one that it misspells, or to itself."""
+    usual = counts[:_MOST_RESPELT][lambda count: count >= 4]
+    respelt = {}
+    for word, count in counts.items():
+        likes = usual.index[usual >= 3 * count] if len(word) > 4 or word[-1] == "s" else []
+        like = get_close_matches(word, [it for it in likes if it[0] == word[0]], 1, _MISSPELT)
+        respelt[word] = respelt[like[0]] if like else word
+    return respelt

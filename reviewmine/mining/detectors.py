@@ -4,7 +4,7 @@ Each reads a sentence's vector, which knows its meaning, and its words, which ke
 that a long sentence's vector blurs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -18,8 +18,12 @@ from reviewmine.mining.heads import linear, stored_arrays
 from reviewmine.mining.sentiment import terms
 from reviewmine.mining.words import stem
 
-KINDS = ("grave", "request", "other-product", "statement")
-"""A statement stands alone as a specific fault or merit, and so can head a group."""
+KINDS = ("grave", "request", "other-product", "rival", "statement")
+"""`rival` is any mention of a competing product, a comparison too. A `statement` stands alone as
+a specific fault or merit, and so can head a group."""
+
+NAME = "somename"
+"""What stands for a name among the words, so that no brand is taken for a rival everywhere."""
 
 _NEAREST = 3
 _BATCH = 8192
@@ -31,47 +35,81 @@ def cues(text: str) -> list[str]:
     return found + ["~" + stem(term) for term in found if term.isalpha()]
 
 
-def present(items: Sequence[Any], known: NDArray[np.str_], read: Callable[[Any], list[str]]) -> Any:
-    """Return a sparse row for each item, with 1 for each of the `known` cues that it has."""
-    counter = CountVectorizer(analyzer=read, vocabulary=known.tolist(), binary=True, dtype="f")
-    return counter.transform(items)
+def present(texts: Sequence[str], known: NDArray[np.str_]) -> Any:
+    """Return a sparse row for each text, with 1 for each of the `known` cues that it has."""
+    counter = CountVectorizer(analyzer=cues, vocabulary=known.tolist(), binary=True, dtype="f")
+    return counter.transform(texts)
 
 
 @dataclass(frozen=True)
-class Detectors:
-    """What was learnt on one encoder's vectors. Arrays of numbers have an entry for each kind."""
+class ByWords:
+    """What was learnt of English words. Arrays of numbers have an entry for each kind."""
 
     cues: NDArray[np.str_]
-    word_weights: Vectors
+    weights: Vectors
     peaks: Vectors
     """How telling each cue is by itself. Only a sentence's most telling one counts."""
+    blend: Vectors
+    """Weights of the `signs`, and an intercept, for when there are no others."""
+
+    def signs(self, texts: Sequence[str]) -> Vectors:
+        """Return, by kind and text, the logit of all its cues, and its most telling cue."""
+        used = present(texts, self.cues)
+        return np.array(
+            [
+                np.c_[linear(used, weights), used.multiply(peaks).max(axis=1).toarray()]
+                for weights, peaks in zip(self.weights, self.peaks, strict=True)
+            ]
+        )
+
+
+@dataclass(frozen=True)
+class ByMeaning:
+    """What was learnt on one encoder's vectors. Arrays have an entry for each kind."""
+
     hidden: Vectors
     output: Vectors
     examples: Vectors
     """The centres of groups of sentences of the kind."""
     blend: Vectors
-    """Weights of the four `signs`, and an intercept: for English, then for other languages."""
+    """Weights of the `signs`, and an intercept, for when there are no others."""
+    with_words: Vectors
+    """The same for these signs followed by those of `ByWords`."""
+    brand: Vectors
+    """The log-odds that the vector of a name is a brand's."""
 
-    def signs(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
-        """Return, by kind and text: a network's logit, nearness to examples, and two by words."""
-        used = present(texts, self.cues, cues)
+    def signs(self, vectors: Vectors) -> Vectors:
+        """Return, by kind and vector, a network's logit, and nearness to examples."""
         by_kind = []
-        for k in range(len(KINDS)):
-            network = linear(np.maximum(0, linear(vectors, self.hidden[k])), self.output[k])
-            near = np.partition(vectors @ self.examples[k].T, -_NEAREST)[:, -_NEAREST:].mean(axis=1)
-            peak = used.multiply(self.peaks[k]).max(axis=1).toarray().ravel()
-            by_kind.append(np.c_[network, near, linear(used, self.word_weights[k]), peak])
+        for hidden, output, examples in zip(self.hidden, self.output, self.examples, strict=True):
+            network = linear(np.maximum(0, linear(vectors, hidden)), output)
+            near = np.partition(vectors @ examples.T, -_NEAREST)[:, -_NEAREST:].mean(axis=1)
+            by_kind.append(np.c_[network, near])
         return np.array(by_kind)
 
-    def odds(self, texts: Sequence[str], vectors: Vectors, english: bool) -> dict[str, Vectors]:
-        """Return each text's log-odds of being of each kind."""
-        parts = [slice(start, start + _BATCH) for start in range(0, len(texts), _BATCH)]
-        signs = np.hstack([self.signs(texts[part], vectors[part]) for part in parts])
-        blend = self.blend[:, 0 if english else 1]
-        return {kind: linear(signs[k], blend[k]) for k, kind in enumerate(KINDS)}
+
+def detect(
+    texts: Sequence[str], vectors: Vectors, meaning: ByMeaning | None, english: bool
+) -> dict[str, Vectors]:
+    """Return each text's log-odds of being of each kind. With nothing to judge by, it is not."""
+    odds = np.full((len(KINDS), len(texts)), -np.inf)
+    for start in range(0, len(texts) if meaning or english else 0, _BATCH):
+        part = slice(start, start + _BATCH)
+        signs = [meaning.signs(vectors[part])] if meaning else []
+        signs += [load_by_words().signs(texts[part])] if english else []
+        blend = (meaning.with_words if english else meaning.blend) if meaning else None
+        blend = load_by_words().blend if blend is None else blend
+        odds[:, part] = list(map(linear, np.dstack(signs), blend, strict=True))
+    return dict(zip(KINDS, odds, strict=True))
 
 
 @cache
-def load_detectors(model: str) -> Detectors:
+def load_by_words() -> ByWords:
+    """Return the detectors of English words."""
+    return ByWords(*stored_arrays("cues", ByWords))
+
+
+@cache
+def load_by_meaning(model: str) -> ByMeaning:
     """Return the detectors of one of the built-in encoders."""
-    return Detectors(*stored_arrays(f"{model}-detectors", Detectors))
+    return ByMeaning(*stored_arrays(f"{model}-detectors", ByMeaning))

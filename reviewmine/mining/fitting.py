@@ -169,7 +169,7 @@ class Fitter:
 
         ids = [*(theme.id for theme in themes), *kept]
         labels = {topic.id: topic.label for topic in given if topic.id in ids}
-        in_use = [*labels.values(), *(topic.label for topic in known.topics + known.subtopics)]
+        in_use = [*labels.values(), *(topic.label for topic in known.described())]
         labeller = Labeller(sample.texts, self._vocabulary, self._language, in_use, subjects)
         unnamed = [k for k, id in enumerate(ids) if not id]
         topical = [groups[k] for k in unnamed if k < len(themes)]
@@ -183,8 +183,11 @@ class Fitter:
             described.append(Description(id or new_id(label, taken), label, its_keywords))
             taken.add(described[-1].id)
         topics, subtopics_described = described[: len(themes)], described[len(themes) :]
-        return Topics(
-            model, known.topics + topics, known.subtopics + subtopics_described, known.retired
+        return replace(
+            known,
+            model=model,
+            topics=known.topics + topics,
+            subtopics=known.subtopics + subtopics_described,
         )
 
     def _groups(

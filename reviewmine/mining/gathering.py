@@ -2,22 +2,27 @@
 
 import heapq
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from reviewmine.encoders import Vectors, unit
+from reviewmine.encoders import Vectors, text_key, unit
+from reviewmine.mining.lens import Lens
 from reviewmine.mining.matching import Index, Wording, says, terms_of
-from reviewmine.mining.topic_model import Rows
+from reviewmine.mining.topic_model import Rows, Sentences
+from reviewmine.mining.words import tokens
 
 SAYS = 0.5
 """The log-odds from which a sentence is counted as saying a statement."""
 
 _SAME_GROUP = 0.8  # The cosine between the centres of two groups that make one point.
 _MOST_WORDINGS = 4
+_MOST_REMARKS = 20_000
 _MOST_SEEDS = 3000
 _MOST_WORDS = 14
 _BATCH = 2048
@@ -34,13 +39,29 @@ _COARSE = re.compile(r"\b(?:crap|suck|shit|fuck|damn|wtf|ass\b)", re.I)
 
 @dataclass(frozen=True)
 class Remarks:
-    """Distinct sentences of one side, with what is needed to tell who says what."""
+    """Some `rows` of distinct sentences, with what is needed to tell who says what."""
 
+    rows: Rows
     texts: list[str]
     vectors: Vectors
     agreement: Vectors
-    """How plainly each is on the side, from 0 to 1."""
+    """How plainly each is on the side in question, from 0 to 1."""
     index: Index
+
+    @classmethod
+    def of(cls, sentences: Sentences, rows: Rows, agreement: Vectors, lens: Lens) -> Self:
+        """Take `rows` of the sentences and of their `agreement`."""
+        part = sentences.take(rows)
+        return cls(rows, part.texts, lens.centred(part.vectors), agreement[rows], Index(part.texts))
+
+    @classmethod
+    def sampled(
+        cls, sentences: Sentences, agreement: Vectors, weights: Vectors, lens: Lens
+    ) -> Self:
+        """Take those that agree and have weight, or a sample, whatever their order."""
+        rows = np.flatnonzero(agreement * weights)
+        rows = rows[np.argsort([text_key(sentences.texts[row]) for row in rows])]
+        return cls.of(sentences, rows[:_MOST_REMARKS], agreement, lens)
 
     def odds(self, vectors: Vectors, wordings: Sequence[Wording]) -> Iterator[Vectors]:
         """Yield, for batches of texts, the log-odds that each, a column, says each statement."""
@@ -71,17 +92,23 @@ def as_statement(text: str) -> str:
 
 
 def gather(
-    remarks: Remarks, weights: Vectors, merits: Vectors, names: Sequence[str]
+    remarks: Remarks,
+    weights: Vectors,
+    merits: Vectors,
+    names: Iterable[str],
+    banned: Collection[str],
 ) -> list[Gathered]:
     """Group remarks, each of which stands for `weights` reviews, largest group first.
 
-    `merits`, from 0 to 1, say how well each would head a group. The product's `names` tell nothing.
+    `merits`, from 0 to 1, say how well each would head a group. The product's `names` tell nothing,
+    and no statement has a `banned` word.
     """
     lengths = np.array([len(text.split()) for text in remarks.texts])
     merits = merits * np.interp(lengths, [1, 2, 3, 8, _MOST_WORDS], [0.3, 0.9, 1, 1, 0.6])
     order = np.argsort(-merits * weights**0.25, kind="stable")
     fit = order[(merits[order] > 0.15) & (lengths[order] <= _MOST_WORDS)]
-    seeds = np.array([row for row in fit if not _COARSE.search(remarks.texts[row])][:_MOST_SEEDS])
+    decent = (row for row in fit if _is_decent(remarks.texts[row], banned))
+    seeds = np.array(list(islice(decent, _MOST_SEEDS)))
     if not len(seeds):
         return []
     ignored = frozenset(terms_of(" ".join(names)))
@@ -109,6 +136,10 @@ def gather(
     return sorted(groups, key=lambda group: -weights[group.rows].sum())
 
 
+def _is_decent(text: str, banned: Collection[str]) -> bool:
+    return not (_COARSE.search(text) or any(word in banned for word in tokens(text)))
+
+
 def _cover(
     matches: sparse.csr_array, seeds: Rows, weights: Vectors, merits: Vectors
 ) -> Iterator[tuple[int, Rows]]:
@@ -129,9 +160,21 @@ def _cover(
             left[rows] = 0
 
 
-def nearest(remarks: Remarks, vectors: Vectors, wordings: Sequence[Wording]) -> Rows:
-    """Return the statement that each remark most surely says, or -1 if it says none."""
-    if not (wordings and remarks.texts):
-        return np.full(len(remarks.texts), -1)
-    parts = remarks.odds(vectors, wordings)
-    return np.concatenate([np.where(it.max(axis=0) >= SAYS, it.argmax(axis=0), -1) for it in parts])
+def surest(
+    sentences: Sentences,
+    agreement: Vectors,
+    lens: Lens,
+    vectors: Vectors,
+    wordings: Sequence[Wording],
+) -> tuple[Rows, Vectors]:
+    """Return the statement that each sentence most surely says, or -1, and the log-odds of it.
+
+    A sentence of no `agreement` says none.
+    """
+    best, odds = np.zeros(len(agreement), np.intp), np.full(len(agreement), -np.inf)
+    rows = np.flatnonzero(agreement) if wordings else best[:0]
+    for start in range(0, len(rows), _BATCH):
+        remarks = Remarks.of(sentences, rows[start : start + _BATCH], agreement, lens)
+        (each,) = remarks.odds(lens.centred(vectors), wordings)
+        best[remarks.rows], odds[remarks.rows] = each.argmax(axis=0), each.max(axis=0)
+    return np.where(odds >= SAYS, best, -1), odds

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -20,6 +21,7 @@ _NEGATED = re.compile(
 _PHRASAL = re.compile(r"\b(set|log|sign|back|start|pop)(?:ting|ged|ed|s)? (?:it |them )?(up|in)\b")
 
 
+@lru_cache(maxsize=1 << 15)
 def terms_of(text: str) -> list[str]:
     """Return the stems of a text's words. "Set it up" is "setup", and "won't" is "not"."""
     words = tokens(_PHRASAL.sub(r"\1\2", _NEGATED.sub("not", text.lower())))

@@ -1,7 +1,7 @@
 """A fitted two-level topic model, as plain arrays, and the placing of sentences in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -84,6 +84,16 @@ class Description:
 
 
 @dataclass(frozen=True)
+class Point(Description):
+    """A subtopic of the sentences that state one fault or merit. Its label is one of them."""
+
+    parent: str
+    side: str
+    seeds: list[tuple[str, dict[str, float]]]
+    """The sentences that word it, each with the weights of its terms."""
+
+
+@dataclass(frozen=True)
 class Topics:
     """A model, with a description of each of its topics and subtopics, in the model's order."""
 
@@ -92,12 +102,19 @@ class Topics:
     subtopics: list[Description]
     retired: list[str]
     """Ids that an earlier fit, or a file from elsewhere, gave. They hold no sentences."""
+    points: list[Point] = field(default_factory=list)
+
+    def described(self) -> list[Description]:
+        """Return the topics, the subtopics and the points."""
+        return [*self.topics, *self.subtopics, *self.points]
 
     def parents(self) -> dict[str, str]:
         """Return every id with its parent's, which is empty for a topic."""
         above = [self.topics[k].id for k in self.model.parents]
-        return dict.fromkeys([*self.retired, *(topic.id for topic in self.topics)], "") | dict(
-            zip((subtopic.id for subtopic in self.subtopics), above, strict=True)
+        return (
+            dict.fromkeys([*self.retired, *(topic.id for topic in self.topics)], "")
+            | dict(zip((subtopic.id for subtopic in self.subtopics), above, strict=True))
+            | {point.id: point.parent for point in self.points}
         )
 
     def ids(self, placed: Placement) -> tuple[NDArray[np.object_], NDArray[np.object_]]:

@@ -37,6 +37,11 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.lower().replace("’", "'"))
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether a text is in a script that puts no spaces between words."""
+    return bool(re.search(f"[{_UNSPACED}]", text))
+
+
 @lru_cache(maxsize=1 << 16)
 def stems(phrase: str) -> frozenset[str]:
     """Return what "Wi-Fi connections" and "wifi connection" have in common."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from reviewmine.ids import GENERAL_ID, new_id
-from reviewmine.mining.topic_model import Description, Topics
+from reviewmine.mining.topic_model import Description, Point, Topics
 from reviewmine.store import State
 from reviewmine.topic_labels import Edit, Edits, label_from_id
 
@@ -35,6 +35,10 @@ class Carry:
     """Ids that were given before, which no other topic may get."""
     own: set[str] = field(default_factory=set)
     """Those of them that exist only as long as the user's file defines them."""
+    edited: set[str] = field(default_factory=set)
+    """Those that the user's file speaks of."""
+    points: list[Point] = field(default_factory=list)
+    """The edited points of the run before."""
 
 
 def from_file(edits: Edits, previous: State | None) -> Carry:
@@ -42,13 +46,17 @@ def from_file(edits: Edits, previous: State | None) -> Carry:
 
     What fits none of them keeps the id that it had in the `previous` run.
     """
-    ids = edits.ids() - {GENERAL_ID}
-    sought = [_by_examples(id, edits) for id in sorted(ids)]
+    ids, points = edits.ids() - {GENERAL_ID}, _edited_points(previous, edits) if previous else []
+    sought = [_by_examples(id, edits) for id in sorted(ids - {point.id for point in points})]
     if previous is None:
-        return Carry(sought, ids, edits.own())
+        return Carry(sought, ids, edits.own(), ids)
     earlier = from_run(previous, Edits({}))
     sought += [replace(each, yields=True) for each in earlier.sought if each.id not in ids]
-    return Carry(sought, ids | earlier.reserved, edits.own())
+    return Carry(sought, ids | earlier.reserved, edits.own(), ids, points)
+
+
+def _edited_points(state: State, edits: Edits) -> list[Point]:
+    return [point for point in state.topics.points if point.id in edits.ids()]
 
 
 def from_run(state: State, edits: Edits) -> Carry:
@@ -70,18 +78,19 @@ def from_run(state: State, edits: Edits) -> Carry:
                 texts = texts[:: 1 + len(texts) // _MOST_TEXTS]
                 sought.append(Sought(topic.id, topic.label, texts, is_topic, is_edited))
     sought += [each for each in waiting(state, edits).sought if each.id not in edits.own()]
-    return Carry(sought, _given_ids(state, edits), edits.own())
+    points = _edited_points(state, edits)
+    return Carry(sought, _given_ids(state, edits), edits.own(), mentioned, points)
 
 
 def waiting(state: State, edits: Edits) -> Carry:
     """Seek the topics that the file has examples of and the run has not found."""
-    found = {each.id for each in state.topics.topics + state.topics.subtopics} | {GENERAL_ID}
+    found = {each.id for each in state.topics.described()} | {GENERAL_ID}
     sought = [
         replace(_by_examples(id, edits), wanted=False, yields=True)
         for id, edit in sorted(edits.tables.items())
         if edit.examples and id not in found
     ]
-    return Carry(sought, _given_ids(state, edits), edits.own())
+    return Carry(sought, _given_ids(state, edits), edits.own(), edits.ids())
 
 
 def _given_ids(state: State, edits: Edits) -> set[str]:
@@ -123,20 +132,25 @@ def with_earlier_subtopics(state: State, previous: State, carry: Carry) -> State
     both = pd.concat({"old": old, "new": new}, axis=1, join="inner")
     sizes = {side: both[side].value_counts() for side in both}
     free = set(state.topics.retired) - {each.id for each in carry.sought}
-    earlier = {each.id: each for each in previous.topics.subtopics if each.id in free}
+    free -= carry.edited
+    earlier = {each.id: each for each in previous.topics.described() if each.id in free}
+    kinds = {each.id: type(each) for each in state.topics.described()}
     heirs: dict[str, Description] = {}
     for (was, now), shared in both.value_counts().items():
         overlap = 2 * shared / (sizes["old"][was] + sizes["new"][now])
         is_open = was in earlier and now and now not in carry.reserved and now not in heirs
-        if is_open and overlap >= _SAME_SENTENCES:
+        if is_open and overlap >= _SAME_SENTENCES and type(earlier[was]) is kinds[now]:
             heirs[now] = earlier.pop(was)
     ids = {now: was.id for now, was in heirs.items()}
+
+    def inherited[Part: Description](part: Part) -> Part:
+        was = heirs.get(part.id, part)
+        return replace(part, id=was.id, label=was.label)
+
     topics = replace(
         state.topics,
-        subtopics=[
-            replace(heirs.get(each.id, each), keywords=each.keywords)
-            for each in state.topics.subtopics
-        ],
+        subtopics=list(map(inherited, state.topics.subtopics)),
+        points=list(map(inherited, state.topics.points)),
         retired=[id for id in state.topics.retired if id not in ids.values()],
     )
     return replace(state, topics=topics, sentences=state.sentences.replace({"subtopic_id": ids}))

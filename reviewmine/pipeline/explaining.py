@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from reviewmine.errors import InputError, OutputError
 from reviewmine.ids import GENERAL_ID
+from reviewmine.mining.points import Opinions, stated
 from reviewmine.mining.topic_model import (
     NO_TOPIC,
     WHOLE_PRODUCT,
     Placement,
-    Sentences,
     subtopics_within,
     weigh,
 )
@@ -62,7 +63,9 @@ def explain(
     spans = [slice(max(0, end - _WINDOW), end) for end in range(1, len(words) + _WINDOW)]
     windows, clauses = [" ".join(words[span]) for span in spans], split(text) or [text]
     sentences = edited.models.sentences([text, *clauses, *windows])
-    probabilities = _probabilities(edited, sentences)
+    each = np.arange(len(sentences.texts))
+    scores, opinions = edited.models.scores(sentences, each, each)
+    probabilities = _probabilities(edited, opinions)
     of_clauses, of_windows = probabilities[1 : -len(windows)], probabilities[-len(windows) :]
     whole = of_clauses.apply(np.average, weights=list(map(len, clauses)))
     whole = whole.sort_values(ascending=False, kind="stable")
@@ -71,7 +74,6 @@ def explain(
     strongest = parts.max().mask(parts.columns == GENERAL_ID, 0)
     claims = (whole + strongest).drop("").nlargest(_COLUMNS)
     likeliest = claims.index[: max(1, (claims >= _FAINT).sum())]
-    scores = edited.models.scores(sentences.take(range(1)), np.array([0]), [0])
     special = {"": "No topic", GENERAL_ID: "The product as a whole"}
     explanation = Explanation(
         topics=pd.DataFrame(
@@ -87,12 +89,16 @@ def explain(
     return explanation
 
 
-def _probabilities(edited: Edited, sentences: Sentences) -> pd.DataFrame:
+def _probabilities(edited: Edited, opinions: Opinions) -> pd.DataFrame:
     """Return a row for each sentence, and a column for each of the user's topic ids."""
-    model = edited.topics.model
-    weighed = weigh(model, sentences)
-    shares = weighed.probabilities()
-    parts = []
+    model, points = edited.topics.model, edited.topics.points
+    weighed = weigh(model, opinions.sentences)
+    # A sentence that makes a point belongs with it, as surely as it makes it.
+    point, odds = stated(points, opinions, model, edited.models.embed)
+    makes_it = np.where(point >= 0, expit(odds), 0)
+    homes = np.array([*(edited.mapping.homes[it.id][0] for it in points), ""], object)[point]
+    shares = weighed.probabilities() * (1 - makes_it[:, None])
+    parts = [pd.Series(makes_it, [np.arange(len(shares)), homes])]
     for column, position in enumerate([*range(len(model.centres)), WHOLE_PRODUCT, NO_TOPIC]):
         topic = np.full(len(shares), position)
         placed = Placement(topic, subtopics_within(model, weighed.subjects, topic))

@@ -6,13 +6,17 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from reviewmine.encoders import Vectors
+from reviewmine.ids import OTHER_PRODUCT
 from reviewmine.insights import Findings, Questions, find
 from reviewmine.insights.sampling import mix_weights
 from reviewmine.mining.examples import NEAR_EXAMPLES, centre_from_examples
+from reviewmine.mining.points import Opinions
 from reviewmine.mining.topic_model import Description, Sentences, Topics, assign
 from reviewmine.mining.words import Vocabulary, tokens, word_list
 from reviewmine.pipeline.merged_keywords import keywords_anew
 from reviewmine.pipeline.models import Models
+from reviewmine.pipeline.placing import homes_in
 from reviewmine.progress import Progress
 from reviewmine.reviews import DUPLICATE
 from reviewmine.store import LABELS, State
@@ -51,32 +55,41 @@ class Edited:
         ids = np.where(subtopic != "", subtopic, topic)
         return np.array([self.mapping.homes[id] for id in ids], dtype=object).reshape(-1, 2)
 
-    def place(self, sentences: Sentences) -> np.ndarray:
+    def place(self, opinions: Opinions) -> np.ndarray:
         """Return `homes` for new sentences."""
-        return self.homes(*self.topics.ids(assign(self.topics.model, sentences)))
+        found = homes_in(self.topics, opinions, self.models)
+        homes = self.homes(found.topic, found.subtopic)
+        if self.mapping.own:
+            subjects = self.topics.model.lens.subjects(opinions.sentences.vectors)
+            self._move_to_own_topics(homes, opinions.sentences, subjects, slice(None))
+        return homes
 
     def findings(self) -> Findings:
         """Apply the edits, and add everything up."""
         saved = self.state.sentences
         homes = self.homes(saved["topic_id"].to_numpy(), saved["subtopic_id"].to_numpy())
         if self.mapping.own:
-            is_own, theirs = (each[self.rows] for each in self._won_by_own_topics())
-            moved = is_own & ((theirs[:, 0] != homes[:, 0]) | (theirs[:, 1] != ""))
-            homes[moved] = theirs[moved]
+            self._move_to_own_topics(homes, self.sentences, self._subjects, self.rows)
+        homes[saved["flag"] == OTHER_PRODUCT] = ""
         table = saved.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1])
         described, asked = self._descriptions(table), self._questions()
-        return find(self._reviews(), table, described, self._subjects, self.rows, asked)
+        sides = {point.id: point.side for point in self.topics.points}
+        return find(self._reviews(), table, described, self._subjects, self.rows, asked, sides)
 
-    def _won_by_own_topics(self) -> tuple[np.ndarray, np.ndarray]:
-        """Whether each distinct sentence joins a topic of the user's, and then its `homes`."""
+    def _move_to_own_topics(
+        self, homes: np.ndarray, sentences: Sentences, subjects: Vectors, rows: np.ndarray | slice
+    ) -> None:
+        """Change the `homes` of those of `sentences[rows]` that join a topic of the user's."""
         model, first = self.topics.model, len(self.state.topics.topics)
-        cosines = self._subjects @ model.centres[first:].T
+        cosines = subjects @ model.centres[first:].T
         near = np.flatnonzero((cosines >= model.reach[first:]).any(axis=1))
-        is_own, homes = np.zeros(len(cosines), bool), np.full((len(cosines), 2), "", object)
+        is_own, theirs = np.zeros(len(cosines), bool), np.full((len(cosines), 2), "", object)
         if len(near):
-            placed = assign(model, self.sentences.take(near))
-            is_own[near], homes[near] = placed.topic >= first, self.homes(*self.topics.ids(placed))
-        return is_own, homes
+            placed = assign(model, sentences.take(near))
+            is_own[near], theirs[near] = placed.topic >= first, self.homes(*self.topics.ids(placed))
+        theirs = theirs[rows]
+        moved = is_own[rows] & ((theirs[:, 0] != homes[:, 0]) | (theirs[:, 1] != ""))
+        homes[moved] = theirs[moved]
 
     def changed(self) -> set[str]:
         """The ids that the user has merged, merged into, or promoted."""
@@ -109,7 +122,7 @@ class Edited:
 
     def label(self, id: str) -> str:
         """Return the user's label for an id, or else the one that it was given."""
-        found = (each.label for each in self.topics.topics + self.topics.subtopics if each.id == id)
+        found = (each.label for each in self.topics.described() if each.id == id)
         return self.mapping.labels.get(id) or next(found, label_from_id(id))
 
     def _questions(self) -> Questions:
@@ -126,10 +139,6 @@ class Edited:
 
     def _reviews(self) -> pd.DataFrame:
         reviews, mix = self.state.reviews, self.state.about["settings"]["star_mix"]
-        if "capped" not in reviews:  # TEMPORARY
-            reviews = reviews.assign(
-                segment="", sort="", capped=pd.array([None] * len(reviews), "boolean")
-            )
         if mix is None:
             return reviews
         stars = reviews["stars"].mask(reviews["skipped"] == DUPLICATE)
@@ -138,9 +147,9 @@ class Edited:
     def _descriptions(self, table: pd.DataFrame) -> dict[str, tuple[str, str]]:
         """Labels and keywords. A topic whose sentences have changed gets its keywords anew."""
         found, saved = self.state.topics, self.state.sentences
-        keywords = {each.id: each.keywords for each in found.topics + found.subtopics}
+        keywords = {each.id: each.keywords for each in found.described()}
         for column in ("topic_id", "subtopic_id"):
-            moved = table[column] != saved[column]
+            moved = (table[column] != saved[column]) & (saved["flag"] != OTHER_PRODUCT)
             changed = {*table[column][moved], *saved[column][moved]} & set(table[column]) - {""}
             if changed:
                 rows = pd.Series(self.rows).groupby(table[column].to_numpy()).unique().to_dict()

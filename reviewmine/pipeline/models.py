@@ -1,7 +1,7 @@
 """The encoders and heads of one run."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,11 +16,15 @@ from reviewmine.encoders import (
 from reviewmine.encoders.hub import check_obtainable
 from reviewmine.errors import ModelError, SettingsError
 from reviewmine.mining.heads import MODELS, Heads, load_heads
+from reviewmine.mining.points import Opinions
 from reviewmine.mining.topic_model import Sentences
 from reviewmine.pipeline.remembering import is_object, record
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
 from reviewmine.store import State
+
+if TYPE_CHECKING:
+    from reviewmine.mining.detectors import ByMeaning
 
 _ONLY_ENGLISH = "TextBlob reads only English, and these reviews are not. Leave --sentiment out."
 
@@ -103,17 +107,33 @@ class Models:
         """Return the heads that place sentences, which know no aspects without the catalogue."""
         if self._settings.catalogue:
             return load_heads(self.judge)
-        return Heads.blank(self._embedders[self.judge](["."]).shape[1])
+        return Heads.blank(self.judged(["."]).shape[1])
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
         """Embed distinct texts."""
         vectors = self.embed(texts, self._progress.advance)
         if self.judge == self.name:
             return Sentences(list(texts), vectors, vectors)
-        return Sentences(list(texts), vectors, self._embedders[self.judge](texts))
+        return Sentences(list(texts), vectors, self.judged(list(texts)))
 
-    def scores(self, sentences: Sentences, rows: np.ndarray, reviews: Any) -> dict[str, Any]:
-        """Return the sentiment columns of `sentences[rows]`, which belong to these `reviews`."""
+    def by_meaning(self) -> ByMeaning | None:
+        """Return the detectors that read the judged vectors, if there are any."""
+        from reviewmine.mining.detectors import load_by_meaning
+
+        can_judge = self.judge in (MODELS if self.language == "en" else [MULTILINGUAL_MODEL])
+        return load_by_meaning(self.judge) if can_judge else None
+
+    def judged(self, texts: list[str]) -> Vectors:
+        """Return the vectors that the heads read."""
+        return self._embedders[self.judge](texts)
+
+    def scores(
+        self, sentences: Sentences, rows: np.ndarray, reviews: Any
+    ) -> tuple[dict[str, Any], Opinions]:
+        """Return the sentiment columns of `sentences[rows]`, which belong to these `reviews`.
+
+        Also returns how each of the sentences reads alone.
+        """
         from reviewmine.mining import sentiment
 
         scorer, english = self._settings.sentiment, self.language == "en"
@@ -122,12 +142,15 @@ class Models:
             blob = sentiment.textblob_scores(sentences.texts)
         band = sentiment.NEUTRAL_BAND
         if scorer == "textblob" and english:
-            polarity, band = blob[rows, 0], sentiment.TEXTBLOB_BAND
+            alone, band = blob[:, 0], sentiment.TEXTBLOB_BAND
+            polarity = alone[rows]
         elif callable(scorer):
-            polarity = sentiment.scored_by(scorer, sentences.texts)[rows]
+            alone = sentiment.scored_by(scorer, sentences.texts)
+            polarity = alone[rows]
         elif scorer == "head" and self.judge in MODELS:
             heads = load_heads(self.judge)
             odds = sentiment.log_odds(sentences.texts, sentences.judged, heads, english)
+            alone = sentiment.polarity(odds, np.arange(len(odds)))
             polarity = sentiment.polarity(odds[rows], reviews)
         else:
             raise SettingsError(
@@ -135,9 +158,10 @@ class Models:
                 if scorer == "textblob"
                 else "This run has no encoder with a sentiment head. Add --refit."
             )
-        return {
+        columns = {
             "polarity": polarity,
             "side": sentiment.sides(polarity, band),
             "subjectivity": blob[rows, 1],
             "textblob_polarity": blob[rows, 0],
         }
+        return columns, Opinions(sentences, alone * (abs(alone) >= band))

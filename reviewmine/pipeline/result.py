@@ -18,6 +18,7 @@ from reviewmine.pipeline.explaining import Explanation, explain
 from reviewmine.pipeline.fast_half import Edited, entries
 from reviewmine.pipeline.models import Models
 from reviewmine.pipeline.remembering import recall
+from reviewmine.pipeline.searching import Found, search
 from reviewmine.pipeline.splitting import split
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
@@ -92,6 +93,26 @@ class Result:
         return self.findings.weaknesses
 
     @property
+    def specifics(self) -> pd.DataFrame:
+        """The three commonest faults and merits of each topic, as reviewers state them."""
+        return self.findings.remarks.specifics
+
+    @property
+    def grave(self) -> pd.DataFrame:
+        """The reviews that report injury, fire, shock, fraud or lost data, newest first."""
+        return self.findings.remarks.grave
+
+    @property
+    def requests(self) -> pd.DataFrame:
+        """What reviewers ask for or had expected, commonest first."""
+        return self.findings.remarks.requests
+
+    @property
+    def rivals(self) -> pd.DataFrame:
+        """The other products that reviewers name, commonest first, each with a `quote`."""
+        return self.findings.remarks.rivals
+
+    @property
     def run(self) -> dict[str, Any]:
         """run.json, without its seconds."""
         return exports.describe(self._edited.state, self.findings)
@@ -131,7 +152,7 @@ class Result:
     def assign(self, texts: str | Iterable[str]) -> pd.DataFrame:
         """Split new texts and place them in these topics. Nothing is saved.
 
-        Returns the columns of `sentences`, with each text's position as its `review_id`.
+        Returns rows like `sentences`, unflagged, with each text's position as its `review_id`.
         """
         table = self._split([texts] if isinstance(texts, str) else list(texts))
         if table.empty:
@@ -139,14 +160,26 @@ class Result:
         rows, distinct = pd.factorize(table["text"])
         models = self._edited.models
         sentences = models.sentences(distinct.tolist())
-        homes = self._edited.place(sentences)[rows]
-        scores = models.scores(sentences, rows, table["review_id"])
+        scores, opinions = models.scores(sentences, rows, table["review_id"])
+        homes = self._edited.place(opinions)[rows]
         return table.assign(topic_id=homes[:, 0], subtopic_id=homes[:, 1], **scores)
 
     def explain(self, text: str, figure: str | PathLike[str] | None = None) -> Explanation:
         """Return a text's topic probabilities and each word's part, and draw them in `figure`."""
         path = None if figure is None else Path(figure).expanduser()
         return explain(self._edited, text, path, lambda text: self._split([text])["text"].tolist())
+
+    def find(
+        self, text: str, out: str | PathLike[str] | None = None, *, words: bool = False
+    ) -> Found:
+        """Count the reviews that say `text`, and write their sentences to the CSV file `out`.
+
+        They say it in its words or by meaning. With `words`, only words count and no model loads.
+        """
+        path = None if out is None else Path(out).expanduser()
+        if path and self._folder:
+            self._folder.check_not_ours(path)
+        return search(self._edited, self.findings, text, path, words)
 
     def _split(self, texts: list[str]) -> pd.DataFrame:
         reviews = pd.DataFrame({"review_id": range(len(texts)), "title": "", "text": texts})

@@ -1,7 +1,6 @@
 """From reviews to a `State`: split, embed, find topics, place and score each sentence."""
 
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from reviewmine.mining.atlas import LANDMARKS, among
 from reviewmine.mining.carrying import Given
 from reviewmine.mining.examples import examples_by_name
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
-from reviewmine.mining.topic_model import Rows, Sentences, Topics, assign
+from reviewmine.mining.topic_model import Rows, Sentences, Topics
+from reviewmine.pipeline.annotating import Earlier, annotated
 from reviewmine.pipeline.arrivals import themes_brought
 from reviewmine.pipeline.carrying_over import Carry, with_namesakes
 from reviewmine.pipeline.models import Models
@@ -72,7 +72,8 @@ def mine(
         places = fitter.places(topics.model.lens, sentences)
     if isinstance(settings.topics, int) and len(topics.topics) < settings.topics:
         progress.note(f"These reviews hold only {counted(len(topics.topics), 'topic')}.")
-    table = _placed_and_scored(table, sentences, topics, places, models, progress)
+    table, topics = annotated(table, reviews, sentences, topics, carry, models, settings, progress)
+    table = _on_the_map(table, texts, places)
     about: dict[str, Any] = {
         "settings": record(settings),
         "model": models.about(),
@@ -106,14 +107,12 @@ def extend(
             topics = _with_new_topics(topics, theme, sentences, models, settings, carry)
     if new > len(texts) / 2:
         progress.note("The topics were found in under half of these sentences. Try --refit.")
-    places = _places_kept(previous, sentences, models)
-    table = _placed_and_scored(table, sentences, topics, places, models, progress)
     added = [topic.id for topic in topics.topics[len(previous.topics.topics) :]]
-    moving = set(table["text"][table["topic_id"].isin(added)]) & set(compress(texts, theme >= 0))
-    before = previous.sentences.drop_duplicates("text").set_index("text")
-    before = before[~before.index.isin(moving)]
-    for column in ("topic_id", "subtopic_id"):
-        table[column] = table["text"].map(before[column]).fillna(table[column])
+    earlier = Earlier(previous.sentences, added, theme >= 0)
+    table, topics = annotated(
+        table, reviews, sentences, topics, carry, models, settings, progress, earlier
+    )
+    table = _on_the_map(table, texts, _places_kept(previous, sentences, models))
     objects = {name: was for name, was in previous.about["settings"].items() if is_object(was)}
     objects.pop("sentiment", None)
     about: dict[str, Any] = previous.about | {"settings": record(settings) | objects}
@@ -205,18 +204,6 @@ def _sentences(
     return reviews.assign(skipped=skipped.mask(wordless, "no text")), table
 
 
-def _placed_and_scored(
-    table: pd.DataFrame,
-    sentences: Sentences,
-    topics: Topics,
-    places: Vectors,
-    models: Models,
-    progress: Progress,
-) -> pd.DataFrame:
-    with progress.stage("Scoring sentences"):
-        rows: np.ndarray = pd.Index(sentences.texts).get_indexer(table["text"])
-        topic, subtopic = topics.ids(assign(topics.model, sentences))
-        scores = models.scores(sentences, rows, table["review_id"])
-        table = table.assign(topic_id=topic[rows], subtopic_id=subtopic[rows], **scores, flag="")
-        x, y = places[rows].astype(float).round(3).T
-        return table.assign(x=x, y=y)
+def _on_the_map(table: pd.DataFrame, texts: list[str], places: Vectors) -> pd.DataFrame:
+    x, y = places[pd.Index(texts).get_indexer(table["text"])].astype(float).round(3).T
+    return table.assign(x=x, y=y)

@@ -1,5 +1,6 @@
 """What the report opens with, on the page and in `summary.md`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Self
@@ -7,7 +8,8 @@ from typing import Any, Self
 import pandas as pd
 
 from reviewmine.insights import Findings
-from reviewmine.report.phrasing import clipped
+from reviewmine.report.phrasing import clipped, source
+from reviewmine.reviews.wording import counted
 
 Row = dict[str, Any]
 
@@ -37,14 +39,32 @@ class Answer:
         widths += [row["loss_high"] - row["loss_low"] for row in self.weaknesses[:LEADING]]
         return 3 if min(widths, default=1) < 0.025 else 2
 
+    def briefs(self, most: int, text: Callable[[str], str]) -> dict[str, list[str]]:
+        """Return lines on grave reports, requests and rivals, by title. `text` guards words."""
+
+        def report(row: Row) -> str:
+            about = text(source(row["stars"], row["date"], row["product"]))
+            return f'"{text(row["text"])}"' + f" ({about})" * bool(about)
+
+        def request(row: Row) -> str:
+            return f'"{text(row["statement"])}": {counted(row["reviews"], "review")}'
+
+        def rival(row: Row) -> str:
+            return (
+                f'{text(row["name"])}: {counted(row["reviews"], "review")}. "{text(row["quote"])}"'
+            )
+
+        lists = [
+            (f"Grave reports ({len(self.grave):,})", self.grave, report),
+            ("Requests", self.requests, request),
+            ("Rivals named", self.rivals, rival),
+        ]
+        return {title: first_lines(rows, most, line) for title, rows, line in lists if rows}
+
     @classmethod
     def of(cls, findings: Findings) -> Self:
         """Gather the answer."""
-        remarks = getattr(findings, "remarks", None)
-        specifics, grave, requests, rivals = (
-            rows(getattr(remarks, name)) if remarks else []
-            for name in ("specifics", "grave", "requests", "rivals")
-        )
+        remarks = findings.remarks
         labels = findings.topics.set_index("topic_id")["label"]
 
         def labelled(table: pd.DataFrame) -> list[Row]:
@@ -54,10 +74,10 @@ class Answer:
             title=_title(findings),
             strengths=rows(findings.strengths),
             weaknesses=rows(findings.weaknesses),
-            specifics=grouped(specifics, "topic_id", "side"),
-            grave=_with_products(grave, findings),
-            requests=requests,
-            rivals=rivals,
+            specifics=grouped(rows(remarks.specifics), "topic_id", "side"),
+            grave=_with_products(rows(remarks.grave), findings),
+            requests=rows(remarks.requests),
+            rivals=rows(remarks.rivals),
             changes=labelled(findings.changes.found),
             split=labelled(findings.changes.split),
         )
@@ -76,6 +96,12 @@ def _with_products(reports: list[Row], findings: Findings) -> list[Row]:
     products = dict(zip(own["review_id"], own["product"], strict=True))
     is_pooled = findings.overview["products"] > 1
     return [row | {"product": products[row["review_id"]] if is_pooled else ""} for row in reports]
+
+
+def first_lines(table: list[Row], most: int, line: Callable[[Row], str]) -> list[str]:
+    """Return a line for each of the first rows, and one that counts the rest."""
+    rest = [f"And {len(table) - most:,} more."] if table[most:] else []
+    return [*map(line, table[:most]), *rest]
 
 
 def rows(table: pd.DataFrame) -> list[Row]:

@@ -1,12 +1,12 @@
 """Write `summary.md`: the report's first screen as text."""
 
 import re
+from functools import partial
 from typing import Any
 
 from reviewmine.insights import Findings
 from reviewmine.report import phrasing
-from reviewmine.report.answer import LEADING, Answer, Row
-from reviewmine.reviews.wording import counted
+from reviewmine.report.answer import LEADING, Answer, Row, first_lines
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>~$|]|&(?=#?\w+;)")
 _BRIEF = 3  # How many rows each list after the rankings gives.
@@ -27,15 +27,12 @@ def render(findings: Findings, run: dict[str, Any]) -> str:
         paragraphs.append("## Weaknesses")
         paragraphs += _ranking(answer, answer.weaknesses, "complaints", "complaint")
         paragraphs += [phrasing.STARS_MEAN] if overview["uses_stars"] else []
-    for title, rows, line in (
-        (f"Grave reports ({len(answer.grave):,})", answer.grave, _report),
-        ("Requests", answer.requests, lambda row: _tally(f'"{_text(row["statement"])}"', row)),
-        ("Rivals named", answer.rivals, lambda row: _tally(f"**{_text(row['name'])}**", row)),
-        ("What changed", answer.changes, lambda row: _change(row, findings.changes.unit)),
-    ):
-        items = [f"- {line(row)}" for row in rows[:_BRIEF]]
-        items += [f"- And {len(rows) - _BRIEF:,} more."] if rows[_BRIEF:] else []
-        paragraphs += [f"## {title}", "\n".join(items)] if rows else []
+    briefs = answer.briefs(_BRIEF, _text)
+    if answer.changes:
+        line = partial(_change, unit=findings.changes.unit)
+        briefs["What changed"] = first_lines(answer.changes, _BRIEF, line)
+    for title, lines in briefs.items():
+        paragraphs += [f"## {title}", "\n".join(f"- {line}" for line in lines)]
     return "\n\n".join(paragraphs) + "\n"
 
 
@@ -52,15 +49,6 @@ def _ranking(answer: Answer, topics: list[Row], count: str, side: str) -> list[s
     if topics[LEADING:]:
         items.append(_text(phrasing.the_rest(topics, LEADING), limit=1000))
     return items or [phrasing.NONE_ESTABLISHED]
-
-
-def _report(row: Row) -> str:
-    about = _text(phrasing.source(row["stars"], row["date"], row["product"]))
-    return f'"{_text(row["text"])}"' + (f" ({about})" if about else "")
-
-
-def _tally(name: str, row: Row) -> str:
-    return f"{name}: {counted(row['reviews'], 'review')}"
 
 
 def _change(row: Row, unit: str) -> str:

@@ -84,6 +84,11 @@ class Folder:
                     f"overwritten. Give -o another folder{remedy}."
                 )
 
+    def check_not_ours(self, path: Path) -> None:
+        """Refuse to let another output take the place of one of the run's files."""
+        if path.name in {*_OURS, STATE} and path.parent.resolve() == self.path.resolve():
+            raise OutputError(f"{path} belongs to the run. Give -o another name.")
+
     @contextmanager
     def locked(self) -> Iterator[Self]:
         """Keep other commands out, and finish what an interrupted one left."""

@@ -14,7 +14,7 @@ import pandas as pd
 from reviewmine.encoders import Vectors
 from reviewmine.errors import OutputError
 from reviewmine.mining.lens import Lens
-from reviewmine.mining.topic_model import Description, TopicModel, Topics
+from reviewmine.mining.topic_model import Description, Point, TopicModel, Topics
 
 FORMAT = 1
 
@@ -44,6 +44,7 @@ class State:
             "encoders": list(self.vectors),
             "topics": [asdict(topic) for topic in self.topics.topics],
             "subtopics": [asdict(subtopic) for subtopic in self.topics.subtopics],
+            "points": [asdict(point) for point in self.topics.points],
             "retired": self.topics.retired,
         }
         with zipfile.ZipFile(path, "w") as archive:
@@ -91,7 +92,8 @@ class State:
         for number, encoder in enumerate(contents["encoders"]):
             keys = array(f"vectors/{number}/keys").astype(str).tolist()
             vectors[encoder] = dict(zip(keys, array(f"vectors/{number}/values"), strict=True))
-        model = Topics(built(TopicModel, "model"), topics, subtopics, contents["retired"])
+        points = [Point(**point) for point in contents["points"]]
+        model = Topics(built(TopicModel, "model"), topics, subtopics, contents["retired"], points)
         return cls(reviews, sentences, model, vectors, contents["about"])
 
 

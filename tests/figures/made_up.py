@@ -59,7 +59,8 @@ def _sentences(reviews, topics, rng):
             "y": places[:, 1],
         }
     )
-    rest = {"polarity": polarity, "textblob_polarity": polarity / 4, "subtopic_id": "", "flag": ""}
+    rest = {"polarity": polarity, "textblob_polarity": polarity / 4, "subtopic_id": ""}
+    rest |= {"flag": "", "request": "", "rivals": ""}
     return sentences.assign(**rest), topic
 
 

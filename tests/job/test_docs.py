@@ -56,7 +56,7 @@ def test_every_setting_is_documented():
 
 def test_every_environment_variable_is_documented():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "reviewmine").rglob("*.py"))
-    variables = set(re.findall(r'environ\S*?"(\w+)"', source))
+    variables = set(re.findall(r'\benviron\b\S*?"(\w+)"', source))
     assert "REVIEWMINE_CACHE" in variables
     assert variables <= named(SETTINGS)
 

@@ -79,9 +79,7 @@ def test_a_model_with_no_heads_borrows_those_of_a_small_one(example, from_python
     )
     count = len(found.sentences)
     same = from_python.sentences.head(count)
-    assert found.sentences["polarity"].tolist() == pytest.approx(
-        same["polarity"].tolist(), abs=0.15
-    )
+    assert (found.sentences["polarity"] - same["polarity"]).abs().mean() < 0.06
     assert (found.vectors * from_python.vectors[:count]).sum(axis=1).mean() < 0.9
 
 

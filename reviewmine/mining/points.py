@@ -1,0 +1,118 @@
+"""Points: specific faults and merits, each a subtopic named by a reviewer's own short statement."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from reviewmine.encoders import Vectors
+from reviewmine.ids import new_id
+from reviewmine.mining.gathering import Remarks, as_statement, gather, surest
+from reviewmine.mining.topic_model import Point, Rows, Sentences, TopicModel
+from reviewmine.mining.words import Vocabulary, distinctive_phrases
+
+_MOST, _WANTED = 5, 3  # Points for one side of a topic.
+_FEWEST_REVIEWS = 2
+_FEWEST_TO_FILL = 5  # With this many reviews on a side, single voices make up the points wanted.
+_KEYWORDS = 5
+_ID_WORDS = 6
+_SIGNS = {"complaint": -1, "praise": 1}
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """Distinct sentences, each with its `polarity` when read alone, or 0 if it takes no side."""
+
+    sentences: Sentences
+    polarity: Vectors
+
+    def agreement(self, side: str) -> Vectors:
+        """How plainly each sentence is on a side, from 0 to 1."""
+        return np.maximum(0, _SIGNS[side] * self.polarity)
+
+    def only(self, among: np.ndarray) -> Opinions:
+        """Return the same, with the sentences that are not `among` those taking no side."""
+        return replace(self, polarity=self.polarity * among)
+
+
+def stated(
+    points: Sequence[Point],
+    opinions: Opinions,
+    model: TopicModel,
+    embed: Callable[[list[str]], Vectors],
+) -> tuple[Rows, Vectors]:
+    """Return the point that each sentence makes, or -1, and the log-odds that it does."""
+    found, sureness = np.full(len(opinions.polarity), -1), np.zeros(len(opinions.polarity))
+    for side in _SIGNS:
+        own = [(k, *seed) for k, it in enumerate(points) if it.side == side for seed in it.seeds]
+        if own:
+            numbers, texts, wordings = zip(*own, strict=True)
+            agreement, vectors = opinions.agreement(side), embed(list(texts))
+            seed, odds = surest(opinions.sentences, agreement, model.lens, vectors, wordings)
+            says = seed >= 0
+            found[says], sureness[says] = np.array(numbers)[seed[says]], odds[says]
+    return found, sureness
+
+
+def find_points(
+    opinions: Opinions,
+    topic: np.ndarray,
+    reviews: Vectors,
+    merits: Vectors,
+    earlier: Mapping[tuple[str, str], list[int]],
+    model: TopicModel,
+    banned: Collection[str],
+) -> Iterator[Point]:
+    """Yield the commonest points of each side of each topic, as yet without ids and keywords.
+
+    Each sentence has a `topic` id or "", is in so many `reviews`, and has `merits` as a statement.
+    The sizes of `earlier` points are given by topic and side.
+    """
+    for side in _SIGNS:
+        agreement = opinions.agreement(side)
+        voices = pd.Series(reviews * (agreement > 0)).groupby(topic).sum()
+        sizes = {id: [*earlier.get((id, side), [])] for id in voices.index}
+        remarks = Remarks.sampled(opinions.sentences, agreement, reviews, model.lens)
+        weights, topics = reviews[remarks.rows], topic[remarks.rows]
+        merit = merits[remarks.rows] * (topics != "")
+        for group in gather(remarks, weights, merit, model.names, banned):
+            size, parent = weights[group.rows].sum(), _commonest(topics[group.rows])
+            is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL
+            room = _MOST if size >= _FEWEST_REVIEWS else _WANTED if is_wanted else 0
+            if parent and sum(other >= size for other in sizes[parent]) < room:
+                sizes[parent].append(size)
+                texts = [remarks.texts[row] for row in group.seeds]
+                seeds = list(zip(texts, group.wordings, strict=True))
+                yield Point("", as_statement(texts[0]), [], parent, side, seeds)
+
+
+def _commonest(topics: np.ndarray) -> str:
+    """The topic that most of these sentences are in, or "" if most have none."""
+    ids, counts = np.unique(topics[topics != ""], return_counts=True)
+    return ids[counts.argmax()] if 2 * counts.sum() >= max(1, len(topics)) else ""
+
+
+def rehung(points: Sequence[Point], point: Rows, topic: np.ndarray) -> list[Point]:
+    """Hang the points of an earlier fit under the topics that now hold their sentences."""
+    parents = (_commonest(topic[(point == k) & (topic != "")]) for k in range(len(points)))
+    return [replace(it, parent=to) for it, to in zip(points, parents, strict=True) if to]
+
+
+def described(
+    points: Sequence[Point],
+    point: Rows,
+    texts: list[str],
+    vocabulary: Vocabulary,
+    taken: Collection[str],
+) -> list[Point]:
+    """Give each point an id that is not `taken`, and keywords from the texts that make it."""
+    members = {
+        str(k): [texts[row] for row in np.flatnonzero(point == k)] for k in range(len(points))
+    }
+    keywords = distinctive_phrases(members, vocabulary, _KEYWORDS).values()
+    named, taken = [], set(taken)
+    for it, its_keywords in zip(points, keywords, strict=True):
+        taken.add(id := new_id(" ".join(it.label.split()[:_ID_WORDS])[:60], taken))
+        named.append(replace(it, id=id, keywords=its_keywords))
+    return named

@@ -1,0 +1,77 @@
+"""Fill in the table of sentences: topics, polarity, flags, and the points and requests made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from reviewmine.ids import OTHER_PRODUCT, REQUEST
+from reviewmine.mining.requests import group_requests
+from reviewmine.mining.topic_model import Mask, Sentences, Topics
+from reviewmine.pipeline.carrying_over import Carry
+from reviewmine.pipeline.models import Models
+from reviewmine.pipeline.placing import Homes, homes_in, with_carried_points, with_new_points
+from reviewmine.progress import Progress
+from reviewmine.settings import Settings
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The `sentences` of the run that is added to. They stay, but for first signs of new topics."""
+
+    sentences: pd.DataFrame
+    added_topics: list[str]
+    is_sign: Mask
+
+    def restore(self, homes: Homes, texts: list[str]) -> Mask:
+        """Put earlier texts back where they were, and return which texts are left as new."""
+        before = self.sentences.drop_duplicates("text").set_index("text").reindex(texts)
+        moving = self.is_sign & np.isin(homes.topic, self.added_topics)
+        stays = before["topic_id"].notna().to_numpy() & ~moving
+        homes.topic[stays] = before["topic_id"][stays]
+        homes.subtopic[stays] = before["subtopic_id"][stays]
+        return ~stays
+
+
+def annotated(
+    table: pd.DataFrame,
+    reviews: pd.DataFrame,
+    sentences: Sentences,
+    topics: Topics,
+    carry: Carry,
+    models: Models,
+    settings: Settings,
+    progress: Progress,
+    earlier: Earlier | None = None,
+) -> tuple[pd.DataFrame, Topics]:
+    """Return the `table` of these `sentences` filled in, and the topics with their points."""
+    from reviewmine.mining.flags import flag  # Brings scikit-learn.
+
+    texts, model = sentences.texts, topics.model
+    rows = pd.Index(texts).get_indexer(table["text"])
+    with progress.stage("Scoring sentences"):
+        scores, opinions = models.scores(sentences, rows, table["review_id"])
+        homes = homes_in(topics, opinions, models)
+        if earlier:
+            is_new = earlier.restore(homes, texts)
+        else:
+            is_new = np.ones(len(texts), bool)
+            topics = with_carried_points(topics, homes, opinions, carry, models)
+    with progress.stage("Finding specifics"):
+        products = table["review_id"].map(reviews.set_index("review_id")["product"])
+        flags = flag(table, rows, products, sentences, model, models.by_meaning(), models.judged)
+        once = ~table.duplicated(["review_id", "text"]).to_numpy()
+        ours, asking = (
+            np.bincount(rows[once & among], minlength=len(texts))
+            for among in (flags.flag != OTHER_PRODUCT, flags.flag == REQUEST)
+        )
+        merits = expit(np.nan_to_num(flags.odds["statement"], neginf=0))  # Unknown is even odds.
+        topics = with_new_points(
+            topics, homes, opinions, ours, merits, is_new, carry, models, settings
+        )
+        request = group_requests(sentences, asking, flags.odds[REQUEST], model, settings.stop_words)
+    places = {"topic_id": homes.topic[rows], "subtopic_id": homes.subtopic[rows]}
+    request = np.where(flags.flag == REQUEST, request[rows], "")
+    flagged = {"flag": flags.flag, "request": request, "rivals": flags.rivals}
+    return table.assign(**places, **scores, **flagged), topics
