@@ -67,9 +67,10 @@ def annotated(
             for among in (flags.flag != OTHER_PRODUCT, flags.flag == REQUEST)
         )
         merits = expit(np.nan_to_num(flags.odds["statement"], neginf=0))  # Unknown is even odds.
-        topics = with_new_points(
-            topics, homes, opinions, ours, merits, is_new, carry, models, settings
-        )
+        if settings.topics != "all":
+            topics = with_new_points(
+                topics, homes, opinions, ours, merits, is_new, carry, models, settings
+            )
         request = group_requests(sentences, asking, flags.odds[REQUEST], model, settings.stop_words)
     places = {"topic_id": homes.topic[rows], "subtopic_id": homes.subtopic[rows]}
     request = np.where(flags.flag == REQUEST, request[rows], "")

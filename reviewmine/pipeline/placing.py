@@ -71,18 +71,17 @@ def with_new_points(
 ) -> Topics:
     """Add the points that new sentences make, and move their sentences.
 
-    They take none from a point or from a subtopic that the user has edited, and move no earlier
-    sentence to another topic. Each sentence is in so many `reviews`, and has `merits` as a label.
+    They take none from a point or from a subtopic that the user has edited. Each sentence is in
+    so many `reviews`, and has `merits` as a label.
     """
     model, subtopic = topics.model, pd.Series(homes.subtopic)
     sizes, earlier = pd.Series(reviews).groupby(subtopic).sum(), dict[tuple[str, str], list[int]]()
     for it in topics.points:
         earlier.setdefault((it.parent, it.side), []).append(sizes.get(it.id, 0))
-    free = opinions.only(~subtopic.isin(carry.edited | {it.id for it in topics.points}).to_numpy())
-    banned, topic = settings.stop_words, homes.specific
-    found = list(find_points(free, topic, reviews, merits * is_new, earlier, model, banned))
+    is_held = subtopic.isin(carry.edited | {it.id for it in topics.points}).to_numpy()
+    free, banned = opinions.only(is_new & ~is_held), settings.stop_words
+    found = list(find_points(free, homes.specific, reviews, merits, earlier, model, banned))
     point = stated(found, free, model, models.embed)[0]
-    point[~is_new & (np.array([*(it.parent for it in found), ""], object)[point] != topic)] = -1
 
     spent = _spent(subtopic, point >= 0) - carry.reserved
     topics = _without(topics, spent)
