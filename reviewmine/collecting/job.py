@@ -48,10 +48,12 @@ def scrape(
 
     path = Path(out).expanduser()
     with locked(path), closing(Fetcher(f"www.{marketplace}", signed.cookies, resolved)) as fetcher:
-        output = Output(path, wanted.asin, marketplace, resolved)
-        walk = Walk(Site(marketplace, fetcher, resolved, progress), output.journal, resolved)
+        site = Site(marketplace, fetcher, resolved, progress)
+        asin = wanted.asin or site.product_of(wanted.review_path)
+        output = Output(path, asin, marketplace, resolved)
+        walk = Walk(site, output.journal, resolved)
         progress.note(
-            f"{'Resuming' if output.is_resumed else 'Fetching'} the reviews of {wanted.asin} on "
+            f"{'Resuming' if output.is_resumed else 'Fetching'} the reviews of {asin} on "
             f"{marketplace}, with {resolved.pause:g} s between requests."
         )
         _fetch(walk, output, progress)
@@ -97,9 +99,8 @@ def _summary(output: Output, settings: ScrapeSettings) -> list[str]:
     for level in (level for level in settings.stars if level in journal.written):
         count, written = int((stars == level).sum()), journal.written[level]
         of = f" of {written:,}" if written and written > count else ""
-        notes.append(
-            f"{levels_named([level])}: {counted(count, 'review') if count else 'none'}{of}"
-        )
+        none = "none" if written == 0 else "none fetched"
+        notes.append(f"{levels_named([level])}: {counted(count, 'review') if count else none}{of}")
     if output.held_before:
         new = counted(len(stars) - output.held_before, "new review")
         notes.append(f"{new}, added to the {output.held_before:,} in the file.")

@@ -19,6 +19,18 @@ def names_one_review(ids: pd.Series, texts: pd.Series, allow_edits: bool = True)
     return pairs["id"].duplicated().sum() <= edits
 
 
+def without_excerpts(ids: pd.Series, texts: pd.Series) -> pd.Series:
+    """Give a row its id's longest text, if its own is the start of that or differs in spacing."""
+    shared = (ids != "") & ids.duplicated(keep=False)
+    rows = list(zip(ids[shared].tolist(), texts[shared].tolist(), strict=True))
+    squeezed = [(id, "".join(text.split()).rstrip(".…")) for id, text in rows]
+    longest = dict(sorted(squeezed, key=lambda row: len(row[1])))
+    whole = [
+        longest[id] if text and longest[id].startswith(text) else text for id, text in squeezed
+    ]
+    return texts.mask(shared, pd.Series(whole, index=texts.index[shared], dtype="str"))
+
+
 def complete_ids(table: pd.DataFrame, users: pd.Series) -> pd.Series:
     """Give each row that has no id one made from its content, and number the repeats."""
     ids = table["review_id"]

@@ -23,6 +23,7 @@ from reviewmine.reviews.records import read_json
 from reviewmine.reviews.web_pages import (
     PAGE_FILE,
     WebPage,
+    declared_text,
     is_page,
     unwrapped,
     web_page,
@@ -111,6 +112,8 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, list[str
             ) from None
         except UnicodeError as error:
             raise InputError(f"{name} is not in {encoding}: {error}. Check --encoding.") from None
+    if page := declared_text(data):
+        return page, []
     # Left to choose among all encodings, the library garbles most Windows-1252 files, and its own
     # ranking now and then puts Windows-1252 above sound UTF-8.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)

@@ -12,7 +12,13 @@ from reviewmine.reviews.cleaning import clean
 from reviewmine.reviews.csv_file import unguard
 from reviewmine.reviews.dates import parse_dates
 from reviewmine.reviews.fields import MISSING, linked_asin, read_helpful, read_verified
-from reviewmine.reviews.identity import DUPLICATE, complete_ids, duplicates, names_one_review
+from reviewmine.reviews.identity import (
+    DUPLICATE,
+    complete_ids,
+    duplicates,
+    names_one_review,
+    without_excerpts,
+)
 from reviewmine.reviews.limits import MAX_REVIEW_CHARS
 from reviewmine.reviews.narrowing import narrow, sample
 from reviewmine.reviews.raw import RawTable
@@ -105,7 +111,10 @@ def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) 
     """Join typed tables, give every row an id, narrow them, and say why rows are skipped."""
     table = pd.concat([part.table for part in parts], ignore_index=True)
     notes = list(notes)
-    if _ids_collide(parts) or not names_one_review(table["review_id"], table["text"]):
+    ids, texts = table["review_id"], table["text"]
+    if len(parts) > 1:  # Two exports of one review may cut it or break its lines differently.
+        texts = without_excerpts(ids, texts)
+    if _ids_collide(parts, ids, texts) or not names_one_review(ids, texts):
         table["review_id"] = pd.Series("", index=table.index, dtype="str")
         notes.append("Different reviews share ids, so new ids were made from their contents.")
     table["review_id"] = complete_ids(table, table.pop("user"))
@@ -124,15 +133,14 @@ def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) 
     return Reviews(table, columns, [*notes, *narrowing_notes, *sample_notes], names)
 
 
-def _ids_collide(parts: Sequence[Reviews]) -> bool:
+def _ids_collide(parts: Sequence[Reviews], ids: pd.Series, texts: pd.Series) -> bool:
     """Tell files that each number their rows from files that overlap, however small one is."""
     if len(parts) == 1:
         return False
-    rows = pd.concat(
-        [part.table[["review_id", "text"]].drop_duplicates("review_id") for part in parts]
-    )
-    rows = rows[rows["review_id"] != ""]
-    again = rows["review_id"].duplicated().sum()
+    files = np.repeat(range(len(parts)), [len(part.table) for part in parts])
+    rows = pd.DataFrame({"file": files, "id": ids, "text": texts})[ids != ""]
+    rows = rows.drop_duplicates(["file", "id"]).drop(columns="file")
+    again = rows["id"].duplicated().sum()
     return again > 2 and rows.duplicated().sum() < again / 2
 
 

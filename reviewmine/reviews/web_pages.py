@@ -13,6 +13,9 @@ PAGE_FILE = re.compile(r"\.(x?html?|mht(ml)?|webarchive)$", re.I)
 
 _START = re.compile(r"\s*<(!--|!doctype html|html|head|body|meta)", re.I)
 _MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/related", re.I)
+_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}charset\s*=\s*["']?([\w-]{1,30})""", re.I)
+# Browsers read these names as Microsoft's wider encodings.
+_AS_BROWSERS_READ = {"iso-8859-1": "cp1252", "shift_jis": "cp932", "windows-31j": "cp932"}
 # What the folder's name ends in, by the language of the browser.
 _PARTS = re.compile(
     r"(.+)[_.-](files?|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|filer|pliki)", re.I
@@ -29,6 +32,23 @@ def is_page(name: str, text: str) -> bool:
     """Tell a page, or a piece copied out of one, from a table whose first cell holds markup."""
     is_piece = bool(PAGE_FILE.search(name)) or "data-hook=" in text
     return bool(_START.match(text) or (is_piece and re.match(r"\s*<", text)))
+
+
+def declared_text(data: bytes) -> str | None:
+    """Decode a page that is not sound UTF-8 as a browser would, by the encoding that it names."""
+    if not (re.match(rb"(\xef\xbb\xbf)?\s*<", data) and (named := _CHARSET.search(data))):
+        return None
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        name = named[1].decode().lower()
+    try:
+        text = data.decode(_AS_BROWSERS_READ.get(name, name), "replace").removeprefix("\ufeff")
+    except LookupError, ValueError:
+        return None
+    # An editor may have saved it in another encoding, and left the declaration as it was.
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return text if text.count("\ufffd") <= beyond_ascii / 2 and "<meta" in text.lower() else None
 
 
 def web_page(name: str, html: str, size: int) -> WebPage:

@@ -20,8 +20,14 @@ _ASIN = r"(?!R)((?=[A-Z]*\d|B)[A-Z\d]{10})(?![A-Z\d])"  # A review's id starts w
 _BEFORE_ASIN = r"dp|product|product-reviews|customer-reviews|offer-listing|aw/(?:d|reviews|cr)|asin"
 _ASIN_IN_LINK = [
     re.compile(form, re.I | re.A)
-    for form in (rf"/(?:{_BEFORE_ASIN})/{_ASIN}", rf"[?&]asin={_ASIN}", rf"^/{_ASIN}")
+    for form in (
+        rf"/(?:{_BEFORE_ASIN})/{_ASIN}",
+        rf"[?&]asin={_ASIN}",
+        rf"^/{_ASIN}",
+        r"^[^?]*/(?-i:(B0[A-Z\d]{8}))(?:[/?]|$)",
+    )
 ]
+_ONE_REVIEW = re.compile(r"[\w/-]*/(?:customer-reviews|review)/(?:srp/-/)?R[A-Z\d]{8,20}\b", re.A)
 _REMEDY = (
     "Open the product in a browser and pass its address, in quotes, or its ten-character ASIN."
 )
@@ -32,20 +38,29 @@ class Product:
     asin: str
     marketplace: str | None
     """Such as `amazon.co.uk`. A bare ASIN names none."""
+    review_path: str = ""
+    """Where the link is to a single review and has no ASIN, the page that tells it."""
 
 
 def parse_product(pasted: str) -> Product:
-    """Read an ASIN, or the address of a product or of its reviews."""
+    """Read an ASIN, or the address of a product, of its reviews or of one of them."""
     if re.fullmatch(_ASIN, bare := _trimmed(pasted), re.I | re.A):
         return Product(bare.upper(), None)
     host, path = _host_and_path(pasted)
     # What was pasted is not repeated: it may be the cookies, in the wrong place.
     if not (marketplace := _marketplace_of(host)):
         raise InputError(f"That is neither an ASIN nor a link to an Amazon marketplace. {_REMEDY}")
-    for form in _ASIN_IN_LINK:
-        if found := form.search(unquote(path)):
-            return Product(found[1].upper(), marketplace)
+    if asin := asin_in(path):
+        return Product(asin, marketplace)
+    if review := _ONE_REVIEW.match(path):
+        return Product("", marketplace, review[0])
     raise InputError(f"That link to {marketplace} names no product. {_REMEDY}")
+
+
+def asin_in(path: str) -> str:
+    """Return the ASIN in a link's path and query, or nothing."""
+    found = (form.search(unquote(path)) for form in _ASIN_IN_LINK)
+    return next((asin[1].upper() for asin in found if asin), "")
 
 
 def short_link(pasted: str) -> tuple[str, str] | None:

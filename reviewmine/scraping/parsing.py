@@ -8,6 +8,7 @@ from typing import Any
 from reviewmine.scraping import selectors
 from reviewmine.scraping.errors import MarkupError
 from reviewmine.scraping.histogram import read_histogram, read_ratings
+from reviewmine.scraping.links import asin_in
 from reviewmine.scraping.markup import Fields, Markup, lines, numbers, words
 from reviewmine.scraping.page import SORTS, Kind, Page, Review
 
@@ -20,6 +21,12 @@ _OBSTACLES = {
 _NARROWING = ("reviewerType", "formatType", "mediaType", "filterByKeyword", "filterByLanguage")
 _COMMAND = re.compile(r'(?:\A|&&&)\s*+(?=\[\s*+")')
 _MOST_BROKEN_COMMANDS = 100
+# A field, and how many reviews must all lack it to show that its markup has changed.
+_EXPECTED = (
+    ("text", selectors.TEXT, 1),
+    ("date", selectors.DATE, 1),
+    ("title", selectors.TITLE, 5),
+)
 
 
 def parse_page(html: str) -> Page:
@@ -27,6 +34,7 @@ def parse_page(html: str) -> Page:
     markup = Markup(html)
     state = _strings(markup.value(selectors.STATE))
     asin = state.get("asin") or markup.value(selectors.ASIN_INPUT)
+    asin = asin or asin_in(markup.value(selectors.PRODUCT_LINK))
     histogram = read_histogram(markup)
     is_unrated = histogram is not None and not any(histogram.values())
     page = Page(
@@ -93,8 +101,8 @@ def _commands(reply: str) -> list[list[Any]]:
 
 def _reviews(markup: Markup) -> tuple[Review, ...]:
     found = markup.take_reviews()
-    for name, hooks in (("text", selectors.TEXT), ("date", selectors.DATE)):
-        if found and not any(hooks in fields for _, fields in found):
+    for name, hooks, least in _EXPECTED:
+        if len(found) >= least and not any(hooks in fields for _, fields in found):
             raise MarkupError(f"has reviews whose {name} is in no markup that is known")
     reviews: dict[str, Review] = {}
     for id, fields in found:

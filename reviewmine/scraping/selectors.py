@@ -46,6 +46,7 @@ NOISE_CLASSES = {
 # Around the reviews.
 STATE = "id('cr-state-object')/@data-state"
 ASIN_INPUT = "id('ASIN')/@value"
+PRODUCT_LINK = f"{_with(HOOK, 'product-link')}/@href"
 LIST_ID = "cm_cr-review_list"
 LIST = f"id('{LIST_ID}')"
 FILTER_IN_FORCE = "id('filter-info-section')//*[@data-hook='cr-filter-info-text']"

@@ -60,6 +60,14 @@ class Site:
             self.fetcher.wait(wait)
             retries += 1
 
+    def product_of(self, review_path: str) -> str:
+        """Return the ASIN of the product that a review is of."""
+        if asin := self.get(Request(review_path)).asin:
+            return asin
+        raise ScrapeError(
+            "Cannot tell which product that review is of. Pass the product's link, or its ASIN."
+        )
+
     def _follow(self, request: Request) -> Reply:
         for _ in range(_MOST_REDIRECTS + 1):
             reply = self.fetcher.send(request)

@@ -112,6 +112,7 @@ def test_any_cookie_file_gives_a_sound_header_or_our_error(data):
         ("www.amazon.de/gp/customer-reviews/R1234567890ABC/ref=x?ASIN=B0INVENT3D", "amazon.de"),
         ("www.amazon.de/gp/customer-reviews/R123456789?ie=UTF8&ASIN=B0INVENT3D", "amazon.de"),
         ("https://www.amazon.fr/sspa/click?url=%2FKettle%2Fdp%2FB0INVENT3D%2Fref", "amazon.fr"),
+        ("https://www.amazon.co.uk/d/Kettles/Red-Kettle/B0INVENT3D?th=1", "amazon.co.uk"),
         ("amzn.com/B0INVENT3D", "amazon.com"),
         ("Look at this kettle! https://www.amazon.es/dp/B0INVENT3D.", "amazon.es"),
     ],

@@ -259,3 +259,32 @@ def test_any_damaged_file_gives_reviews_or_our_error(tmp_path_factory, name, dat
 def test_a_text_comes_back_as_it_was_written(text, markup):
     (read,) = parse_page(page([markup(Review("R1", text=text, title=text))])).reviews
     assert read.text == read.title == " ".join(text.split())
+
+
+def test_titles_in_unknown_markup_are_an_error(convert):
+    with pytest.raises(InputError, match="title"):
+        convert(page(map(classic, reviews_at(5, 10))).replace("review-title", "headline"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved_as", "text", "stray"),
+    [
+        ("Shift_JIS", "cp932", "すぐ沸く①", b""),
+        ("iso-8859-15", "iso-8859-15", "Très bon pour 20 €", b""),
+        ("utf-8", "utf-8", "すぐ沸く, très bon", b"<script>\xff</script>"),
+        ("utf-8", "cp1252", "Très bon pour 20 €", b""),
+        ("iso-8859-1", "utf-8", "Très bon pour 20 €", b""),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_has(declared, saved_as, text, stray, tmp_path):
+    html = page([classic(Review("R1", text=text))]).replace("utf-8", declared)
+    (tmp_path / "page.html").write_bytes(html.encode(saved_as) + stray)
+    assert reviewmine.convert(tmp_path)["text"].tolist() == [text]
+
+
+def test_an_export_with_cut_texts_beside_its_page_counts_no_review_twice(convert, tmp_path):
+    reviews = reviews_at(5, 10)
+    rows = [{"review_id": r.id, "text": r.text[:25] + "…", "stars": 5} for r in reviews]
+    (tmp_path / "export.json").write_text(json.dumps(rows))
+    table = convert(page(map(classic, reviews)))
+    assert table["review_id"][table["skipped"] == ""].tolist() == [r.id for r in reviews]

@@ -239,3 +239,20 @@ def test_the_command_prints_its_result_and_leaves_two_files(command, out, capsys
     assert printed.out == f"Wrote 20 reviews to {out}\n"
     assert "5 stars: 10 reviews of 25" in printed.err
     assert {path.name for path in out.parent.iterdir()} == {out.name, out.name + ".scrape.json"}
+
+
+@pytest.mark.parametrize(
+    "path", ["/review/R12345678ABC", "/-/es/portal/customer-reviews/srp/-/R12345678ABC"]
+)
+def test_a_link_to_one_review_gives_all_of_its_product(path, amazon, scrape):
+    product = f'<a data-hook="product-link" href="/Kettle/dp/{pages.ASIN}/ref=x">Kettle</a>'
+    amazon.at(1, Answer(pages.page([pages.classic(pages.Review("R1"))], below=product, asin="")))
+    table = scrape(f"https://www.amazon.com{path}/ref=cm_cr?ie=UTF8")
+    assert amazon.requests[0].path == path
+    assert (len(table), set(table["product"])) == (len(amazon.reviews), {pages.ASIN})
+
+
+def test_a_review_that_names_no_product_says_what_to_pass(amazon, scrape):
+    amazon.at(1, Answer(pages.page([pages.classic(pages.Review("R1"))], asin="")))
+    with pytest.raises(reviewmine.ReviewmineError, match="Pass the product's link"):
+        scrape("https://www.amazon.com/gp/customer-reviews/R12345678ABC")
