@@ -13,14 +13,19 @@ import pandas as pd
 
 from reviewmine.errors import InputError
 from reviewmine.reviews import Reviews
+from reviewmine.reviews.dumps import Files
+from reviewmine.reviews.excerpt import Excerpt
 from reviewmine.reviews.frames import is_frame, read_frame
+from reviewmine.reviews.narrowing import lottery
 from reviewmine.reviews.raw import NoReviews, RawTable
-from reviewmine.reviews.roles import recognise
-from reviewmine.reviews.sources import no_table, read_tables, table_files
-from reviewmine.reviews.table import combine, typed_reviews
+from reviewmine.reviews.sieve import Stream
+from reviewmine.reviews.sources import no_table, table_files
+from reviewmine.reviews.table import combine
 from reviewmine.reviews.web_pages import WebPage
 from reviewmine.scraping.page import Page
 from reviewmine.settings import ReadSettings
+
+type _Content = RawTable | WebPage | Stream
 
 _STDIN = "-"
 
@@ -32,7 +37,7 @@ def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> 
     The column `by`, where there is one, becomes `segment`.
     """
     reading = _Reading(settings, by)
-    for contents in _inputs(source, settings.encoding):
+    for contents in _inputs(source, settings):
         reading.add(contents)
     reviews = reading.combined()
     if isinstance(source, pd.DataFrame):
@@ -54,8 +59,9 @@ class _Reading:
         self._settings, self._by = settings, by
         self._found: list[tuple[str, Reviews | Page]] = []
         self._passed_over: list[str] = []
+        self._tables = 0
 
-    def add(self, contents: Iterator[RawTable | WebPage]) -> None:
+    def add(self, contents: Iterator[_Content]) -> None:
         """Read one input, and note what has no reviews in it, such as a sheet of remarks."""
         found: list[tuple[str, Reviews | Page]] = []
         sure: list[tuple[str, Reviews | Page]] = []
@@ -93,31 +99,34 @@ class _Reading:
             elif read is pages[0]:
                 from reviewmine.scraping.saved import saved_reviews
 
-                parts.append(saved_reviews(pages, self._by))
-                notes += parts[-1].notes
+                part = saved_reviews(pages, self._by)
+                lots = lottery(self._settings.seed).random(len(part.table))
+                parts.append(replace(part, table=part.table.assign(lot=lots)))
+                notes += part.notes
         return combine(parts, [*notes, *self._passed_over], self._settings)
 
-    def _read(self, content: RawTable | WebPage) -> tuple[Reviews | Page, bool]:
+    def _read(self, content: _Content) -> tuple[Reviews | Page, bool]:
         """Return the reviews, and whether more shows them to be so than that they are prose."""
         if isinstance(content, WebPage):
             from reviewmine.scraping.saved import read_page
 
             return read_page(content), True
-        roles = recognise(content, self._settings)
-        return typed_reviews(content, roles, self._settings, self._by), roles.is_sure
+        self._tables += 1
+        lots = lottery(self._settings.seed, self._tables)
+        held = content.sift(lots) if isinstance(content, Stream) else Excerpt.whole(content, lots)
+        return held.reviews(self._settings, self._by)
 
 
-def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable | WebPage]]:
+def _inputs(source: Any, settings: ReadSettings) -> Iterator[Iterator[_Content]]:
     if is_frame(source):
         yield iter([read_frame(source)])
         return
+    reader = Files(settings)
     for files in _files(source):
         if files is None:
-            yield read_tables("standard input", sys.stdin.buffer.read(), encoding)
+            yield reader.contents("standard input", sys.stdin.buffer)
         else:
-            yield (
-                table for file in files for table in read_tables(str(file), _read(file), encoding)
-            )
+            yield (content for file in files for content in _contents(file, reader))
 
 
 def _files(source: Any) -> list[list[Path] | None]:
@@ -171,9 +180,10 @@ def _is_output(folder: Path) -> bool:
     return isinstance(run, dict) and "reviewmine" in run
 
 
-def _read(file: Path) -> bytes:
+def _contents(file: Path, reader: Files) -> Iterator[_Content]:
     try:
-        return file.read_bytes()
+        with file.open("rb") as opened:
+            yield from reader.contents(str(file), opened)
     except OSError as error:
         raise _unreadable(file, error) from error
 

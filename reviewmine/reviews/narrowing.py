@@ -1,6 +1,7 @@
 """Taking only the rows that the user asked for."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,32 @@ from reviewmine.reviews.wording import counted, listed
 from reviewmine.settings import ReadSettings
 
 
-def narrow(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, list[str]]:
+class NothingLeft(InputError):
+    """No row is as the options ask."""
+
+
+def dropping_options(settings: ReadSettings) -> list[str]:
+    """Return the options in force that drop rows."""
+    valued = {"--product": settings.product, "--since": settings.since, "--until": settings.until}
+    return [
+        *(f"{option} {value}" for option, value in valued.items() if value is not None),
+        *(["--verified-only"] if settings.verified_only else []),
+        *([f"--sample {settings.sample}"] if settings.sample else []),
+    ]
+
+
+def narrow(
+    table: pd.DataFrame, settings: ReadSettings, is_excerpt: bool = False
+) -> tuple[pd.DataFrame, list[str]]:
     """Drop the rows of other products and days, and unverified ones, and count them in notes."""
     notes = []
 
     def keep(rows: pd.Series, option: str, there_is: str) -> pd.DataFrame:
         if not rows.any():
-            raise InputError(f"No review is left by {option}: {there_is}. Change or drop it.")
+            if is_excerpt:  # The rows that would show which option is at fault may be gone.
+                option = " ".join(dropping_options(replace(settings, sample=None)))
+                there_is = f"in the part that was read, {there_is}"
+            raise NothingLeft(f"No review is left by {option}: {there_is}. Change or drop it.")
         notes.append(f"{option} left out {counted((~rows).sum(), 'row')}.")
         return table[rows]
 
@@ -48,19 +68,35 @@ def narrow(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, l
     return table, notes
 
 
-def sample(table: pd.DataFrame, settings: ReadSettings) -> tuple[pd.DataFrame, list[str]]:
+def lottery(seed: int, source: int = 0) -> np.random.Generator:
+    """Return the generator of a source's lots, one for each row in turn.
+
+    A lot does not depend on what its row says, so a row whose lot is too high need not be read.
+    """
+    return np.random.default_rng([seed, source])
+
+
+def lowest(lots: np.ndarray, count: int) -> np.ndarray:
+    """Return the positions of the lowest lots, in order."""
+    return np.sort(np.argsort(lots)[:count])
+
+
+def sample(
+    table: pd.DataFrame, settings: ReadSettings, lots: np.ndarray | None = None
+) -> tuple[pd.DataFrame, list[str]]:
     """Draw the sample from the rows that can be mined, and keep their order."""
     usable = np.flatnonzero(table["skipped"] == "")
     if settings.sample is None or len(usable) <= settings.sample:
         return table, []
-    drawn = np.random.default_rng(settings.seed).choice(usable, settings.sample, replace=False)
+    lots = lottery(settings.seed).random(len(table)) if lots is None else lots
+    drawn = usable[lowest(lots[usable], settings.sample)]
     note = f"--sample {settings.sample} left out {counted(len(table) - len(drawn), 'row')}."
-    return table.iloc[np.sort(drawn)], [note]
+    return table.iloc[drawn], [note]
 
 
 def _require(filled: pd.Series, option: str, what: str, remedy: str) -> None:
     if not filled.any():
-        raise InputError(
+        raise NothingLeft(
             f"{option} needs a column of {what}, and none was found. {remedy}, "
             f"or leave out {option}."
         )

@@ -15,6 +15,11 @@ from reviewmine.reviews.raw import RawTable, cell_text, string_frame
 
 Record = dict[str, Any]
 
+# Numbers stay as written, so that a long id keeps its digits.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
+_PYTHON = re.compile(r"\s*\[?\{'")
 _BETWEEN_VALUES = re.compile(r"(?:[\s,]+|//[^\r\n]*)*+")
 _LIST_OF_REVIEWS = re.compile(r".*(reviews|review(s?data|s?list))|rezensionen|bewertungen|avis")
 _ENVELOPE = re.compile(r"data|results?|items|entry|entries|edges|nodes|records|rows|hits|products")
@@ -30,9 +35,23 @@ def read_json(name: str, text: str) -> RawTable:
             return read_grid(name, [list(map(cell_text, row)) for row in values])
         items = (item for value in values for item in (value if type(value) is list else [value]))
         records = [_as_record(item) for item in items if item is not None]
-        return read_records(name, _innermost(records))
+        return read_records(name, innermost(records))
     except RecursionError:
         raise _too_deep(name) from None
+
+
+def read_line(name: str, line: str, number: int) -> Record:
+    """Read a line of a file that has one object on each."""
+    try:
+        values = list(_values(name, line.rstrip(), number))
+    except RecursionError:
+        raise _too_deep(name) from None
+    if len(values) != 1 or not isinstance(values[0], dict):
+        raise InputError(
+            f"Line {number:,} of {name} is not one JSON object, as those before it are. "
+            "Mend that line, or export the file again."
+        )
+    return values[0]
 
 
 def read_records(name: str, records: list[Record]) -> RawTable:
@@ -64,29 +83,26 @@ def read_records(name: str, records: list[Record]) -> RawTable:
     return RawTable(name, string_frame(columns, filled))
 
 
-def _values(name: str, text: str) -> Iterator[Any]:
-    if re.match(r"\s*\[?\{'", text):
-        yield from _python_lines(name, text)
+def _values(name: str, text: str, first_line: int = 1) -> Iterator[Any]:
+    if _PYTHON.match(text):
+        yield from _python_lines(name, text, first_line)
         return
-    # Numbers stay as written, so that a long id keeps its digits.
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
-    )
     end = 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         try:
-            value, end = decoder.raw_decode(text, gap.end())
+            value, end = _DECODER.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
+            line = first_line + error.lineno - 1
             raise InputError(
-                f"{name} is not valid JSON at line {error.lineno:,}, column {error.colno:,}: "
+                f"{name} is not valid JSON at line {line:,}, column {error.colno:,}: "
                 f"{error.msg.removesuffix(' at')}. Mend that line, or export the file again."
             ) from None
         yield value
 
 
-def _python_lines(name: str, text: str) -> Iterator[Any]:
+def _python_lines(name: str, text: str, first_line: int) -> Iterator[Any]:
     """Read lines that were printed from Python, as those of older Amazon dumps are."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), first_line):
         try:
             if line.strip():
                 yield ast.literal_eval(line.strip())
@@ -118,7 +134,7 @@ def _unwrap(value: Any) -> list[Any]:
     return [value]
 
 
-def _innermost(records: list[Record]) -> list[Record]:
+def innermost(records: list[Record]) -> list[Record]:
     """Go down from pages, envelopes and products to the reviews that they list."""
     sizes: dict[tuple[str, ...], int] = defaultdict(int)
     for record in records[:1000]:
@@ -138,7 +154,7 @@ def _innermost(records: list[Record]) -> list[Record]:
         if isinstance(product := record.get("product"), dict):
             about |= {f"product.{k}": v for k, v in product.items() if isinstance(v, str)}
         inner += [item | about for item in dict(_lists(record)).get(chosen, [])]
-    return _innermost(inner)
+    return innermost(inner)
 
 
 def _keyed_lists(record: Record) -> list[Record]:

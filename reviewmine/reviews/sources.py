@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePath
 from typing import IO, Any
@@ -127,6 +128,23 @@ def _decode(name: str, data: bytes, encoding: str | None) -> tuple[str, list[str
     return str(match).removeprefix("\ufeff"), [note] if match.encoding == "cp1252" else []
 
 
+def unpacked(start: bytes, file: IO[bytes]) -> IO[bytes]:
+    """Return a file that begins with `start` as a stream that unpacks it, if it is compressed."""
+    opener = next((f for magic, f in _COMPRESSIONS.items() if start.startswith(magic)), None)
+    return opener(file) if opener else file
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    """Report a damaged archive or compressed file as an `InputError`."""
+    try:
+        yield
+    except (*_UNPACKING_ERRORS, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise InputError(
+            f"Cannot unpack {name}: {error}. Fetch or save it again, with no password."
+        ) from error
+
+
 class _Unpacker:
     """Opens compressed files and archives, within one allowance for all that they hold."""
 
@@ -136,22 +154,16 @@ class _Unpacker:
     def files(self, name: str, data: bytes, depth: int = 0) -> Iterator[tuple[str, bytes]]:
         if depth > MAX_ARCHIVE_DEPTH:
             raise InputError(f"{name} is packed over {MAX_ARCHIVE_DEPTH} times. Unpack it first.")
-        opener = next((f for magic, f in _COMPRESSIONS.items() if data.startswith(magic)), None)
-        try:
-            if opener:
-                yield from self.files(
-                    name, self._inflate(name, opener(io.BytesIO(data))), depth + 1
-                )
+        with unpacking(name):
+            if data.startswith(tuple(_COMPRESSIONS)):
+                content = self._inflate(name, unpacked(data, io.BytesIO(data)))
+                yield from self.files(name, content, depth + 1)
             elif data.startswith(b"PK\x03\x04"):
                 yield from self._members(name, data, depth)
             elif data.startswith((b"ustar\0", b"ustar  \0"), 257):
                 raise InputError(f"{name} is a tar archive. Unpack it, and pass the folder.")
             else:
                 yield name, data
-        except (*_UNPACKING_ERRORS, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
-            raise InputError(
-                f"Cannot unpack {name}: {error}. Fetch or save it again, with no password."
-            ) from error
 
     def _inflate(self, name: str, stream: IO[bytes]) -> bytes:
         # Seeking unpacks without keeping anything, so a file past the limit takes no memory.
@@ -179,5 +191,6 @@ class _Unpacker:
         if self._allowance < 0:
             raise InputError(
                 f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB. "
-                "Split it into smaller files, or unpack it yourself."
+                "Split it into smaller files, or unpack it yourself. JSON Lines in gzip, bzip2 or "
+                "xz may be of any size with --sample N or --product ID."
             )

@@ -20,7 +20,7 @@ from reviewmine.reviews.identity import (
     without_excerpts,
 )
 from reviewmine.reviews.limits import MAX_REVIEW_CHARS
-from reviewmine.reviews.narrowing import narrow, sample
+from reviewmine.reviews.narrowing import dropping_options, narrow, sample
 from reviewmine.reviews.raw import RawTable
 from reviewmine.reviews.roles import Roles
 from reviewmine.reviews.segments import read_segment, segment_column
@@ -49,6 +49,8 @@ class Reviews:
     """Sentences for the user. The first says which columns were taken."""
     names: list[str] = field(default_factory=list)
     """All the columns of the source."""
+    let_go: int = 0
+    """How many of the source's rows were not held, since narrowing could not take them."""
 
 
 def typed_reviews(
@@ -109,8 +111,12 @@ def typed_reviews(
 
 def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) -> Reviews:
     """Join typed tables, give every row an id, narrow them, and say why rows are skipped."""
-    table = pd.concat([part.table for part in parts], ignore_index=True)
-    notes = list(notes)
+    ends = np.cumsum([0, *(len(part.table) + part.let_go for part in parts)])
+    table = pd.concat(
+        part.table.set_axis(part.table.index + start)
+        for part, start in zip(parts, ends.tolist(), strict=False)
+    )
+    notes, is_excerpt = list(notes), len(table) < ends[-1]
     ids, texts = table["review_id"], table["text"]
     if len(parts) > 1:  # Two exports of one review may cut it or break its lines differently.
         texts = without_excerpts(ids, texts)
@@ -119,18 +125,23 @@ def combine(parts: Sequence[Reviews], notes: list[str], settings: ReadSettings) 
         notes.append("Different reviews share ids, so new ids were made from their contents.")
     table["review_id"] = complete_ids(table, table.pop("user"))
 
-    narrowed, narrowing_notes = narrow(table, settings)
+    narrowed, narrowing_notes = narrow(table, settings, is_excerpt)
     if len(narrowed) < len(table):  # The original of a copy may be gone.
         narrowed = narrowed.assign(skipped=narrowed["skipped"].replace(DUPLICATE, ""))
     table = narrowed.assign(skipped=_reasons(narrowed, settings.min_chars))
     reasons = table["skipped"][table["skipped"] != ""].value_counts()
-    if len(reasons):
+    if len(reasons) and not (is_excerpt and settings.sample):
         counts = ", ".join(f"{reason} ({count:,})" for reason, count in reasons.items())
         notes.append(f"Skipped {reasons.sum():,} of {counted(len(table), 'row')}: {counts}.")
-    table, sample_notes = sample(table, settings)
+    lots = table.pop("lot").to_numpy() if "lot" in table else None
+    table, sample_notes = sample(table, settings, lots)
+    narrowing_notes += sample_notes
+    if is_excerpt:  # Those counts would be of the rows that were held.
+        options = " ".join(dropping_options(settings))
+        narrowing_notes = [f"{options} took {len(table):,} of {counted(ends[-1], 'row')}."]
     columns = {role: name for part in reversed(parts) for role, name in part.columns.items()}
     names = list(dict.fromkeys(name for part in parts for name in part.names))
-    return Reviews(table, columns, [*notes, *narrowing_notes, *sample_notes], names)
+    return Reviews(table, columns, [*notes, *narrowing_notes], names)
 
 
 def _ids_collide(parts: Sequence[Reviews], ids: pd.Series, texts: pd.Series) -> bool:

@@ -1,0 +1,137 @@
+"""Large JSON Lines files, of which only the lines that could be taken are parsed and held."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Any
+
+import numpy as np
+
+from reviewmine.errors import InputError
+from reviewmine.reviews.excerpt import Excerpt
+from reviewmine.reviews.limits import MAX_HELD_BYTES, MAX_LINE_BYTES
+from reviewmine.reviews.narrowing import dropping_options
+from reviewmine.reviews.raw import RawTable
+from reviewmine.reviews.records import Record, innermost, read_line
+from reviewmine.reviews.sieve import Sieve, Stream, telltale
+from reviewmine.reviews.sources import read_tables, unpacked, unpacking
+from reviewmine.reviews.web_pages import WebPage
+from reviewmine.settings import ReadSettings
+
+_BLOCK_BYTES = 2**20
+_PROBED_LINES = 100
+
+
+class Files:
+    """Reads files whole, until they add up to more than is held when narrowing drops rows."""
+
+    def __init__(self, settings: ReadSettings) -> None:
+        self._settings, self._room = settings, MAX_HELD_BYTES
+
+    def contents(self, name: str, file: IO[bytes]) -> Iterator[RawTable | WebPage | Stream]:
+        """Yield what a file holds. It may be a pipe, and must stay open while a stream is read."""
+        start = b""
+        if dropping_options(self._settings):
+            start = file.read(MAX_HELD_BYTES + 1)
+            if dump := self._dump(name, start):
+                yield Stream(name, partial(dump.sift, start, file))
+                return
+        yield from read_tables(name, start + file.read(), self._settings.encoding)
+
+    def _dump(self, name: str, start: bytes) -> _Dump | None:
+        with unpacking(name):
+            stream = unpacked(start, io.BytesIO(start))
+            opening = stream.read(_BLOCK_BYTES * 4)
+            size = len(start)
+            if size <= self._room:  # Then the file is whole, and may unpack to much more.
+                stream.seek(0)
+                size = len(stream.read(self._room + 1))
+        self._room -= size
+        dump = _Dump(name, self._settings)
+        return dump if self._room < 0 and dump.recognises(opening) else None
+
+
+class _Dump:
+    def __init__(self, name: str, settings: ReadSettings) -> None:
+        self._name, self._settings = name, settings
+        self._telltale = telltale(settings.product).encode()
+        self._is_nested = False
+
+    def recognises(self, opening: bytes) -> bool:
+        """Tell whether the file starts with an object on each line."""
+        lines = [line for line in opening.split(b"\n", _PROBED_LINES)[:-1] if line.strip()]
+        try:
+            records = [self._record(line, 0) for line in lines]
+            self._is_nested = innermost(records) is not records
+        except InputError, LookupError, RecursionError:
+            return False
+        return len(records) > 1
+
+    def sift(self, start: bytes, rest: IO[bytes], lots: np.random.Generator) -> Excerpt:
+        sieve = Sieve(self._name, self._settings, lots)
+        stream = unpacked(start, io.BufferedReader(_Rejoined(start, rest)))
+        for first, lines in self._numbered_lines(stream):
+            self._offer(sieve, first, lines)
+        return sieve.finish()
+
+    def _blocks(self, stream: IO[bytes]) -> Iterator[bytes]:
+        with unpacking(self._name):
+            yield from iter(partial(stream.read, _BLOCK_BYTES), b"")
+
+    def _numbered_lines(self, stream: IO[bytes]) -> Iterator[tuple[int, list[bytes]]]:
+        """Yield whole lines, a block at a time, with the number of the first."""
+        number, unended = 1, b""
+        for block in self._blocks(stream):
+            lines = io.BytesIO(unended + block).readlines()
+            unended = lines.pop()
+            if len(unended) > MAX_LINE_BYTES:
+                raise InputError(
+                    f"Line {number:,} of {self._name} is longer than the limit of "
+                    f"{MAX_LINE_BYTES >> 20} MiB. Export the file again, one review on each line."
+                )
+            yield number, lines
+            number += len(lines)
+        if unended.strip():
+            self._record(unended, number)  # Refuses a file that was cut short, drawn or not.
+            yield number, [unended]
+
+    def _offer(self, sieve: Sieve, first: int, lines: list[bytes]) -> None:
+        filled = [n for n, line in enumerate(lines) if not line.isspace()]
+
+        def record(row: int) -> Record:
+            return self._record(lines[filled[row]], first + filled[row])
+
+        def could_pass(row: int) -> bool:
+            return self._telltale in lines[filled[row]].lower()
+
+        if self._is_nested:  # Only a line's content tells how many reviews it has.
+            records = innermost([record(row) for row in range(len(filled))])
+            sieve.offer(len(records), records.__getitem__)
+        else:
+            sieve.offer(len(filled), record, could_pass if self._telltale else None)
+
+    def _record(self, line: bytes, number: int) -> Record:
+        encoding = self._settings.encoding or "UTF-8"
+        try:
+            text = line.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError:
+            raise InputError(
+                f"Line {number:,} of {self._name} is not in {encoding}. "
+                "Name the file's encoding, as in --encoding cp1252."
+            ) from None
+        return read_line(self._name, text, number)
+
+
+class _Rejoined(io.RawIOBase):
+    """The bytes that were read ahead, and then the rest of their file."""
+
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
