@@ -7,11 +7,11 @@ import argparse
 import gc
 import signal
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import reviewmine
 from reviewmine.commands.options import add_inputs, add_options
-from reviewmine.errors import ReviewmineError
+from reviewmine.errors import ReviewmineError, without_password
 from reviewmine.process import interruptible, tolerate_encodings
 from reviewmine.settings import ReadSettings, ScrapeSettings, Settings
 
@@ -48,8 +48,13 @@ def _scrape(product: str, out: str, **settings: Any) -> None:
     say(f"Wrote {len(table):,} reviews to {out}")
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_password(message))
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="reviewmine", description=reviewmine.__doc__)
+    parser = _Parser(prog="reviewmine", description=reviewmine.__doc__)
     parser.add_argument("--version", action="version", version=reviewmine.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 

@@ -11,11 +11,12 @@ from typing import Any
 
 import pandas as pd
 
-from reviewmine.errors import InputError
+from reviewmine.errors import InputError, SettingsError
 from reviewmine.reviews import Reviews
 from reviewmine.reviews.dumps import Files
 from reviewmine.reviews.excerpt import Excerpt
 from reviewmine.reviews.frames import is_frame, read_frame
+from reviewmine.reviews.mongodb_address import Address, is_address
 from reviewmine.reviews.narrowing import lottery
 from reviewmine.reviews.raw import NoReviews, RawTable
 from reviewmine.reviews.sieve import Stream
@@ -31,7 +32,7 @@ _STDIN = "-"
 
 
 def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> Reviews:
-    """Read a path (`-` is standard input), a list of paths, or a pandas or Polars frame.
+    """Read a path (`-` is standard input), a MongoDB address, a list of those, or a data frame.
 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
     The column `by`, where there is one, becomes `segment`.
@@ -45,11 +46,24 @@ def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> 
     return reviews
 
 
+def raw_tables(source: Any, settings: ReadSettings) -> list[RawTable]:
+    """Read the whole tables of a source without giving their columns roles. Pages are left out."""
+    whole = ReadSettings(
+        encoding=settings.encoding, collection=settings.collection, query=settings.query
+    )
+    return [
+        content.sift(lottery(whole.seed)).raw if isinstance(content, Stream) else content
+        for found in _inputs(source, whole)
+        for content in found
+        if not isinstance(content, WebPage)
+    ]
+
+
 def source_paths(source: Any) -> list[Path]:
     """Return the resolved files that reading `source` would open."""
     if is_frame(source):
         return []
-    return [file.resolve() for files in _files(source) for file in files or []]
+    return [file.resolve() for files in _files(source) if isinstance(files, list) for file in files]
 
 
 class _Reading:
@@ -118,30 +132,50 @@ class _Reading:
 
 
 def _inputs(source: Any, settings: ReadSettings) -> Iterator[Iterator[_Content]]:
+    inputs, reader = [] if is_frame(source) else _files(source), Files(settings)
+    if (settings.collection or settings.query) and not any(isinstance(i, Address) for i in inputs):
+        raise SettingsError(
+            "--collection and --query are for a mongodb:// input, and there is none. "
+            "Narrow other inputs with --product, --since or --until."
+        )
     if is_frame(source):
         yield iter([read_frame(source)])
-        return
-    reader = Files(settings)
-    for files in _files(source):
-        if files is None:
+    for files in inputs:
+        if isinstance(files, Address):
+            yield _collection(files, settings)
+        elif files is None:
             yield reader.contents("standard input", sys.stdin.buffer)
         else:
             yield (content for file in files for content in _contents(file, reader))
 
 
-def _files(source: Any) -> list[list[Path] | None]:
-    """List the files of each input, or None for standard input. No file is listed twice."""
+def _collection(address: Address, settings: ReadSettings) -> Iterator[Stream]:
+    try:
+        from reviewmine.reviews.mongodb import opened
+    except ModuleNotFoundError as error:
+        raise InputError(
+            "Reading MongoDB needs an extra. In reviewmine's clone, run: pip install '.[mongodb]'"
+        ) from error
+    with opened(address, settings) as stream:
+        yield stream
+
+
+def _files(source: Any) -> list[list[Path] | Address | None]:
+    """List each input's files, its address, or None for standard input. No file comes twice."""
     paths = list(source) if isinstance(source, list | tuple) else [source]
     if not paths or not all(isinstance(path, str | PathLike) and path != "" for path in paths):
         raise InputError(
             "The source must be a path, a list of paths, or a pandas or Polars data frame. "
             'Put a list of texts in a frame first: pandas.DataFrame({"text": texts}).'
         )
-    inputs: list[list[Path] | None] = []
+    inputs: list[list[Path] | Address | None] = []
     seen: set[Path] = set()
     for path in dict.fromkeys(paths):
         if path == _STDIN:
             inputs.append(None)
+            continue
+        if is_address(path):
+            inputs.append(Address.parse(str(path)))
             continue
         try:
             found = {file.resolve(): file for file in _expand(Path(path).expanduser())}

@@ -1,6 +1,7 @@
 """Every option, once, for the command line, a TOML file and Python."""
 
 import difflib
+import json
 import math
 import re
 import tomllib
@@ -78,6 +79,15 @@ def scale(value: Any) -> tuple[float, float]:
     return worst, best
 
 
+def mongo_filter(value: Any) -> Any:
+    try:
+        if isinstance(json.loads(value) if isinstance(value, str) else value, Mapping):
+            return value
+    except ValueError, RecursionError:
+        pass
+    raise ValueError("""a JSON object with its keys in double quotes, as {"stars": {"$lt": 3}}""")
+
+
 @dataclass(frozen=True)
 class Options:
     """The base of each job's settings, which checks them and reads them from TOML."""
@@ -125,6 +135,8 @@ class ReadSettings(Options):
     encoding: str | None = option(None, text, "the text encoding, such as shift_jis", "NAME")
     day_first: bool = option(False, switch, "read 01/02/2026 as 1 February")
     month_first: bool = option(False, switch, "read 01/02/2026 as 2 January")
+    collection: str | None = option(None, text, "the collection of a mongodb:// input", "NAME")
+    query: Any = option(None, mongo_filter, "take only these documents of the collection", "JSON")
     product: str | None = option(None, text, "take only this product's reviews", "ID")
     since: date | None = option(None, day, "take only reviews from this day on", "DATE")
     until: date | None = option(None, day, "take only reviews up to this day", "DATE")

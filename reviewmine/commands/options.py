@@ -13,7 +13,7 @@ def add_inputs(command: argparse.ArgumentParser, out: str, out_help: str) -> Non
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a table of reviews, a saved Amazon page, a folder of them, or -",
+        help="a table of reviews, a saved Amazon page, a folder of them, mongodb://..., or -",
     )
     command.add_argument("-o", "--out", required=True, metavar=out, help=out_help)
 

@@ -11,6 +11,7 @@ import pyarrow.csv
 
 from reviewmine.errors import OutputError
 from reviewmine.files import replacing, writing
+from reviewmine.reviews.mongodb_address import is_address
 
 # Apostrophes before the sign count too, so that taking one off again is always right.
 _FORMULA = r"'*[=+\-@\t\r]"
@@ -20,7 +21,7 @@ _OTHER_FORMATS = {".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv", ".gz",
 def check_csv_target(out: Path) -> None:
     """Refuse a path that is no file, or whose name promises another format."""
     with writing(out):
-        is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
+        is_no_file = str(out) == "-" or is_address(out) or (out.exists() and not out.is_file())
     if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
         raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")
 

@@ -18,6 +18,9 @@ from reviewmine.reviews.sources import read_tables, unpacked, unpacking
 from reviewmine.reviews.web_pages import WebPage
 from reviewmine.settings import ReadSettings
 
+type _Line = tuple[int, bytes]
+"""With its number."""
+
 _BLOCK_BYTES = 2**20
 _PROBED_LINES = 100
 
@@ -55,65 +58,58 @@ class _Dump:
     def __init__(self, name: str, settings: ReadSettings) -> None:
         self._name, self._settings = name, settings
         self._telltale = telltale(settings.product).encode()
-        self._is_nested = False
+        self._is_nested, self._waiting = False, 0
 
     def recognises(self, opening: bytes) -> bool:
         """Tell whether the file starts with an object on each line."""
         lines = [line for line in opening.split(b"\n", _PROBED_LINES)[:-1] if line.strip()]
         try:
-            records = [self._record(line, 0) for line in lines]
+            records = list(map(self._record, enumerate(lines)))
             self._is_nested = innermost(records) is not records
         except InputError, LookupError, RecursionError:
             return False
+        self._waiting = MAX_HELD_BYTES * opening.count(b"\n") // (len(opening) + 1)
         return len(records) > 1
 
     def sift(self, start: bytes, rest: IO[bytes], lots: np.random.Generator) -> Excerpt:
-        sieve = Sieve(self._name, self._settings, lots)
-        stream = unpacked(start, io.BufferedReader(_Rejoined(start, rest)))
-        for first, lines in self._numbered_lines(stream):
-            self._offer(sieve, first, lines)
+        blocks = self._lines(unpacked(start, io.BufferedReader(_Rejoined(start, rest))))
+        if self._is_nested:  # Only a line's content tells how many reviews it has.
+            sieve = Sieve(self._name, self._settings, lots)
+            for lines in blocks:
+                sieve.offer(innermost(list(map(self._record, lines))))
+        else:
+            sieve = Sieve(self._name, self._settings, lots, self._record, self._waiting)
+            for lines in blocks:
+                sieve.offer(lines, self._could_pass if self._telltale else None)
         return sieve.finish()
 
     def _blocks(self, stream: IO[bytes]) -> Iterator[bytes]:
         with unpacking(self._name):
             yield from iter(partial(stream.read, _BLOCK_BYTES), b"")
 
-    def _numbered_lines(self, stream: IO[bytes]) -> Iterator[tuple[int, list[bytes]]]:
-        """Yield whole lines, a block at a time, with the number of the first."""
+    def _lines(self, stream: IO[bytes]) -> Iterator[list[_Line]]:
+        """Yield the lines that are not blank, a block at a time."""
         number, unended = 1, b""
         for block in self._blocks(stream):
-            lines = io.BytesIO(unended + block).readlines()
-            unended = lines.pop()
+            *lines, unended = io.BytesIO(unended + block).readlines()
             if len(unended) > MAX_LINE_BYTES:
                 raise InputError(
                     f"Line {number:,} of {self._name} is longer than the limit of "
                     f"{MAX_LINE_BYTES >> 20} MiB. Export the file again, one review on each line."
                 )
-            yield number, lines
+            yield [line for line in enumerate(lines, number) if not line[1].isspace()]
             number += len(lines)
         if unended.strip():
-            self._record(unended, number)  # Refuses a file that was cut short, drawn or not.
-            yield number, [unended]
+            self._record((number, unended))  # Refuses a file that was cut short, drawn or not.
+            yield [(number, unended)]
 
-    def _offer(self, sieve: Sieve, first: int, lines: list[bytes]) -> None:
-        filled = [n for n, line in enumerate(lines) if not line.isspace()]
+    def _could_pass(self, line: _Line) -> bool:
+        return self._telltale in line[1].lower()
 
-        def record(row: int) -> Record:
-            return self._record(lines[filled[row]], first + filled[row])
-
-        def could_pass(row: int) -> bool:
-            return self._telltale in lines[filled[row]].lower()
-
-        if self._is_nested:  # Only a line's content tells how many reviews it has.
-            records = innermost([record(row) for row in range(len(filled))])
-            sieve.offer(len(records), records.__getitem__)
-        else:
-            sieve.offer(len(filled), record, could_pass if self._telltale else None)
-
-    def _record(self, line: bytes, number: int) -> Record:
-        encoding = self._settings.encoding or "UTF-8"
+    def _record(self, line: _Line) -> Record:
+        (number, data), encoding = line, self._settings.encoding or "UTF-8"
         try:
-            text = line.decode(encoding).removeprefix("\ufeff")
+            text = data.decode(encoding).removeprefix("\ufeff")
         except UnicodeError:
             raise InputError(
                 f"Line {number:,} of {self._name} is not in {encoding}. "

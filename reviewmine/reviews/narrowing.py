@@ -76,11 +76,6 @@ def lottery(seed: int, source: int = 0) -> np.random.Generator:
     return np.random.default_rng([seed, source])
 
 
-def lowest(lots: np.ndarray, count: int) -> np.ndarray:
-    """Return the positions of the lowest lots, in order."""
-    return np.sort(np.argsort(lots)[:count])
-
-
 def sample(
     table: pd.DataFrame, settings: ReadSettings, lots: np.ndarray | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -89,7 +84,7 @@ def sample(
     if settings.sample is None or len(usable) <= settings.sample:
         return table, []
     lots = lottery(settings.seed).random(len(table)) if lots is None else lots
-    drawn = usable[lowest(lots[usable], settings.sample)]
+    drawn = np.sort(usable[np.argsort(lots[usable])[: settings.sample]])
     note = f"--sample {settings.sample} left out {counted(len(table) - len(drawn), 'row')}."
     return table.iloc[drawn], [note]
 
