@@ -35,17 +35,19 @@ def _explain(folder: str, text: str, out: str | None) -> None:
 
 
 def _convert(inputs: list[str], out: str, **settings: Any) -> None:
+    from reviewmine.reviews.wording import counted
     from reviewmine.terminal import TerminalProgress, say
 
     table = reviewmine.convert(inputs, out, progress=TerminalProgress(), **settings)
-    say(f"Wrote {len(table):,} reviews to {out}")
+    say(f"Wrote {counted(len(table), 'review')} to {out}")
 
 
 def _scrape(product: str, out: str, **settings: Any) -> None:
+    from reviewmine.reviews.wording import counted
     from reviewmine.terminal import TerminalProgress, say
 
     table = reviewmine.scrape(product, out, progress=TerminalProgress(), **settings)
-    say(f"Wrote {len(table):,} reviews to {out}")
+    say(f"Wrote {counted(len(table), 'review')} to {out}")
 
 
 class _Parser(argparse.ArgumentParser):

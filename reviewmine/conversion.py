@@ -25,8 +25,8 @@ def convert(
 ) -> pd.DataFrame:
     """Return the reviews of `source` as one table, and write it to the CSV file `out` if given.
 
-    `source` is a path, a list of paths or a data frame. `settings` are those of `ReadSettings`,
-    and override the TOML file `config`. No model is loaded.
+    `source` is a path, a MongoDB address, a list of those or a data frame. `settings` are those of
+    `ReadSettings`, and override the TOML file `config`. No model is loaded.
     """
     resolved = ReadSettings.resolve(config, **settings)
     target = None if out is None else Path(out).expanduser()
