@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -19,6 +19,7 @@ from reviewmine.reviews.frames import is_frame, read_frame
 from reviewmine.reviews.mongodb_address import Address, is_address
 from reviewmine.reviews.narrowing import lottery
 from reviewmine.reviews.raw import NoReviews, RawTable
+from reviewmine.reviews.roles import find_column
 from reviewmine.reviews.sieve import Stream
 from reviewmine.reviews.sources import no_table, table_files
 from reviewmine.reviews.table import combine
@@ -28,16 +29,20 @@ from reviewmine.settings import ReadSettings
 
 type _Content = RawTable | WebPage | Stream
 
+KEPT = "column:"
 _STDIN = "-"
 
 
-def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> Reviews:
+def read_reviews(
+    source: Any, settings: ReadSettings, by: str | None = None, keep: Sequence[str] = ()
+) -> Reviews:
     """Read a path (`-` is standard input), a MongoDB address, a list of those, or a data frame.
 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
-    The column `by`, where there is one, becomes `segment`.
+    The column `by`, where there is one, becomes `segment`. Those named in `keep` come as they are,
+    each with `KEPT` before its name.
     """
-    reading = _Reading(settings, by)
+    reading = _Reading(settings, by, keep)
     for contents in _inputs(source, settings):
         reading.add(contents)
     reviews = reading.combined()
@@ -69,8 +74,8 @@ def source_paths(source: Any) -> list[Path]:
 class _Reading:
     """The reviews of the inputs so far. All saved pages make one part, as they are one sample."""
 
-    def __init__(self, settings: ReadSettings, by: str | None) -> None:
-        self._settings, self._by = settings, by
+    def __init__(self, settings: ReadSettings, by: str | None, keep: Sequence[str]) -> None:
+        self._settings, self._by, self._keep = settings, by, keep
         self._found: list[tuple[str, Reviews | Page]] = []
         self._passed_over: list[str] = []
         self._tables = 0
@@ -128,7 +133,11 @@ class _Reading:
         self._tables += 1
         lots = lottery(self._settings.seed, self._tables)
         held = content.sift(lots) if isinstance(content, Stream) else Excerpt.whole(content, lots)
-        return held.reviews(self._settings, self._by)
+        reviews, is_sure = held.reviews(self._settings, self._by)
+        for name in self._keep:
+            if column := find_column(reviews.names, name):
+                reviews.table[KEPT + name] = held.raw.cells[column].array
+        return reviews, is_sure
 
 
 def _inputs(source: Any, settings: ReadSettings) -> Iterator[Iterator[_Content]]:

@@ -12,7 +12,7 @@ import pytest
 
 from reviewmine import convert
 from reviewmine.errors import InputError
-from reviewmine.inputs import read_reviews
+from reviewmine.inputs import KEPT, read_reviews
 from reviewmine.settings import ReadSettings
 
 PRODUCTS = ["B00000000A", "B00000000B", "Café/Kettle", "B00000000D,B00000000E"]
@@ -40,13 +40,13 @@ def dump(tmp_path):
 
 @pytest.fixture
 def streamed(monkeypatch):
-    def read(source, **settings):
+    def read(source, keep=(), **settings):
         with monkeypatch.context() as patch:
             patch.setattr("reviewmine.reviews.dumps.MAX_HELD_BYTES", 20_000)
             patch.setattr("reviewmine.reviews.dumps._BLOCK_BYTES", 10_000)
             patch.setattr("reviewmine.reviews.sieve.OPENING_ROWS", 50)
             patch.setattr("reviewmine.reviews.sieve.BATCH_ROWS", 150)
-            return read_reviews(source, ReadSettings(**settings))
+            return read_reviews(source, ReadSettings(**settings), keep=keep)
 
     return read
 
@@ -104,6 +104,11 @@ def test_shards_and_other_tables_make_one_sample(tmp_path, streamed):
     pd.DataFrame(map(review, range(1100, 1200))).to_csv(tmp_path / "last.csv", index=False)
     (tmp_path / "meta.jsonl").write_text('{"asin": "B00000000A", "price": 5}\n' * 1000)
     assert_same(streamed, tmp_path, sample=20)
+
+
+def test_a_kept_column_stays_with_its_rows(dump, streamed):
+    table = streamed(dump, keep=["asin"], sample=20).table
+    assert table[KEPT + "asin"].tolist() == [review(n)["asin"] for n in table.index]
 
 
 def test_standard_input_is_streamed(dump, streamed, monkeypatch):
