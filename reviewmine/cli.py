@@ -7,11 +7,11 @@ import argparse
 import gc
 import signal
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import reviewmine
 from reviewmine.commands.options import add_inputs, add_options
-from reviewmine.errors import ReviewmineError
+from reviewmine.errors import ReviewmineError, without_password
 from reviewmine.process import interruptible, leave_quickly, tolerate_encodings
 from reviewmine.settings import ReadSettings, ScrapeSettings, Settings
 
@@ -41,21 +41,28 @@ def _find(folder: str, text: str, out: str | None, words: bool) -> None:
 
 
 def _convert(inputs: list[str], out: str, **settings: Any) -> None:
+    from reviewmine.reviews.wording import counted
     from reviewmine.terminal import TerminalProgress, say
 
     table = reviewmine.convert(inputs, out, progress=TerminalProgress(), **settings)
-    say(f"Wrote {len(table):,} reviews to {out}")
+    say(f"Wrote {counted(len(table), 'review')} to {out}")
 
 
 def _scrape(product: str, out: str, **settings: Any) -> None:
+    from reviewmine.reviews.wording import counted
     from reviewmine.terminal import TerminalProgress, say
 
     table = reviewmine.scrape(product, out, progress=TerminalProgress(), **settings)
-    say(f"Wrote {len(table):,} reviews to {out}")
+    say(f"Wrote {counted(len(table), 'review')} to {out}")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_password(message))
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="reviewmine", description=reviewmine.__doc__)
+    parser = _Parser(prog="reviewmine", description=reviewmine.__doc__)
     parser.add_argument("--version", action="version", version=reviewmine.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
