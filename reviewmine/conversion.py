@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from reviewmine.errors import OutputError
-from reviewmine.files import writing
 from reviewmine.inputs import read_reviews, source_paths
 from reviewmine.progress import Progress
 from reviewmine.reviews import write_csv
@@ -25,13 +23,13 @@ def convert(
 ) -> pd.DataFrame:
     """Return the reviews of `source` as one table, and write it to the CSV file `out` if given.
 
-    `source` is a path, a list of paths or a data frame. `settings` are those of `ReadSettings`,
-    and override the TOML file `config`. No model is loaded.
+    `source` is a path, a MongoDB address, a list of those or a data frame. `settings` are those of
+    `ReadSettings`, and override the TOML file `config`. No model is loaded.
     """
     resolved = ReadSettings.resolve(config, **settings)
     target = None if out is None else Path(out).expanduser()
     if target:
-        check_target(target, source_paths(source))
+        check_csv_target(target, source_paths(source))
     reviews = read_reviews(source, resolved)
     progress = progress or Progress()
     for note in reviews.notes:
@@ -39,11 +37,3 @@ def convert(
     if target:
         write_csv(reviews.table, target)
     return reviews.table
-
-
-def check_target(out: Path, inputs: list[Path]) -> None:
-    """Refuse a CSV file that would replace an input."""
-    with writing(out):
-        if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-            raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
-    check_csv_target(out)

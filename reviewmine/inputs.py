@@ -11,16 +11,23 @@ from typing import Any
 
 import pandas as pd
 
-from reviewmine.errors import InputError
+from reviewmine.errors import InputError, SettingsError
 from reviewmine.reviews import Reviews
+from reviewmine.reviews.dumps import Files
+from reviewmine.reviews.excerpt import Excerpt
 from reviewmine.reviews.frames import is_frame, read_frame
+from reviewmine.reviews.mongodb_address import Address, is_address
+from reviewmine.reviews.narrowing import lottery
 from reviewmine.reviews.raw import NoReviews, RawTable
-from reviewmine.reviews.roles import find_column, recognise
-from reviewmine.reviews.sources import no_table, read_tables, table_files
-from reviewmine.reviews.table import combine, typed_reviews
+from reviewmine.reviews.roles import find_column
+from reviewmine.reviews.sieve import Stream
+from reviewmine.reviews.sources import no_table, table_files
+from reviewmine.reviews.table import combine
 from reviewmine.reviews.web_pages import WebPage
 from reviewmine.scraping.page import Page
 from reviewmine.settings import ReadSettings
+
+type _Content = RawTable | WebPage | Stream
 
 KEPT = "column:"
 _STDIN = "-"
@@ -29,14 +36,14 @@ _STDIN = "-"
 def read_reviews(
     source: Any, settings: ReadSettings, by: str | None = None, keep: Sequence[str] = ()
 ) -> Reviews:
-    """Read a path (`-` is standard input), a list of paths, or a pandas or Polars frame.
+    """Read a path (`-` is standard input), a MongoDB address, a list of those, or a data frame.
 
     The table's index is a pandas frame's own, and otherwise each row's position in the input.
     The column `by`, where there is one, becomes `segment`. Those named in `keep` come as they are,
     each with `KEPT` before its name.
     """
     reading = _Reading(settings, by, keep)
-    for contents in _inputs(source, settings.encoding):
+    for contents in _inputs(source, settings):
         reading.add(contents)
     reviews = reading.combined()
     if isinstance(source, pd.DataFrame):
@@ -44,11 +51,24 @@ def read_reviews(
     return reviews
 
 
+def raw_tables(source: Any, settings: ReadSettings) -> list[RawTable]:
+    """Read the whole tables of a source without giving their columns roles. Pages are left out."""
+    whole = ReadSettings(
+        encoding=settings.encoding, collection=settings.collection, query=settings.query
+    )
+    return [
+        content.sift(lottery(whole.seed)).raw if isinstance(content, Stream) else content
+        for found in _inputs(source, whole)
+        for content in found
+        if not isinstance(content, WebPage)
+    ]
+
+
 def source_paths(source: Any) -> list[Path]:
     """Return the resolved files that reading `source` would open."""
     if is_frame(source):
         return []
-    return [file.resolve() for files in _files(source) for file in files or []]
+    return [file.resolve() for files in _files(source) if isinstance(files, list) for file in files]
 
 
 class _Reading:
@@ -58,8 +78,9 @@ class _Reading:
         self._settings, self._by, self._keep = settings, by, keep
         self._found: list[tuple[str, Reviews | Page]] = []
         self._passed_over: list[str] = []
+        self._tables = 0
 
-    def add(self, contents: Iterator[RawTable | WebPage]) -> None:
+    def add(self, contents: Iterator[_Content]) -> None:
         """Read one input, and note what has no reviews in it, such as a sheet of remarks."""
         found: list[tuple[str, Reviews | Page]] = []
         sure: list[tuple[str, Reviews | Page]] = []
@@ -97,50 +118,73 @@ class _Reading:
             elif read is pages[0]:
                 from reviewmine.scraping.saved import saved_reviews
 
-                parts.append(saved_reviews(pages, self._by))
-                notes += parts[-1].notes
+                part = saved_reviews(pages, self._by)
+                lots = lottery(self._settings.seed).random(len(part.table))
+                parts.append(replace(part, table=part.table.assign(lot=lots)))
+                notes += part.notes
         return combine(parts, [*notes, *self._passed_over], self._settings)
 
-    def _read(self, content: RawTable | WebPage) -> tuple[Reviews | Page, bool]:
+    def _read(self, content: _Content) -> tuple[Reviews | Page, bool]:
         """Return the reviews, and whether more shows them to be so than that they are prose."""
         if isinstance(content, WebPage):
             from reviewmine.scraping.saved import read_page
 
             return read_page(content), True
-        roles = recognise(content, self._settings)
-        reviews = typed_reviews(content, roles, self._settings, self._by)
+        self._tables += 1
+        lots = lottery(self._settings.seed, self._tables)
+        held = content.sift(lots) if isinstance(content, Stream) else Excerpt.whole(content, lots)
+        reviews, is_sure = held.reviews(self._settings, self._by)
         for name in self._keep:
             if column := find_column(reviews.names, name):
-                reviews.table[KEPT + name] = content.cells[column]
-        return reviews, roles.is_sure
+                reviews.table[KEPT + name] = held.raw.cells[column].array
+        return reviews, is_sure
 
 
-def _inputs(source: Any, encoding: str | None) -> Iterator[Iterator[RawTable | WebPage]]:
+def _inputs(source: Any, settings: ReadSettings) -> Iterator[Iterator[_Content]]:
+    inputs, reader = [] if is_frame(source) else _files(source), Files(settings)
+    if (settings.collection or settings.query) and not any(isinstance(i, Address) for i in inputs):
+        raise SettingsError(
+            "--collection and --query are for a mongodb:// input, and there is none. "
+            "Narrow other inputs with --product, --since or --until."
+        )
     if is_frame(source):
         yield iter([read_frame(source)])
-        return
-    for files in _files(source):
-        if files is None:
-            yield read_tables("standard input", sys.stdin.buffer.read(), encoding)
+    for files in inputs:
+        if isinstance(files, Address):
+            yield _collection(files, settings)
+        elif files is None:
+            yield reader.contents("standard input", sys.stdin.buffer)
         else:
-            yield (
-                table for file in files for table in read_tables(str(file), _read(file), encoding)
-            )
+            yield (content for file in files for content in _contents(file, reader))
 
 
-def _files(source: Any) -> list[list[Path] | None]:
-    """List the files of each input, or None for standard input. No file is listed twice."""
+def _collection(address: Address, settings: ReadSettings) -> Iterator[Stream]:
+    try:
+        from reviewmine.reviews.mongodb import opened
+    except ModuleNotFoundError as error:
+        raise InputError(
+            "Reading MongoDB needs an extra. In reviewmine's clone, run: pip install '.[mongodb]'"
+        ) from error
+    with opened(address, settings) as stream:
+        yield stream
+
+
+def _files(source: Any) -> list[list[Path] | Address | None]:
+    """List each input's files, its address, or None for standard input. No file comes twice."""
     paths = list(source) if isinstance(source, list | tuple) else [source]
     if not paths or not all(isinstance(path, str | PathLike) and path != "" for path in paths):
         raise InputError(
             "The source must be a path, a list of paths, or a pandas or Polars data frame. "
             'Put a list of texts in a frame first: pandas.DataFrame({"text": texts}).'
         )
-    inputs: list[list[Path] | None] = []
+    inputs: list[list[Path] | Address | None] = []
     seen: set[Path] = set()
     for path in dict.fromkeys(paths):
         if path == _STDIN:
             inputs.append(None)
+            continue
+        if is_address(path):
+            inputs.append(Address.parse(str(path)))
             continue
         try:
             found = {file.resolve(): file for file in _expand(Path(path).expanduser())}
@@ -179,9 +223,10 @@ def _is_output(folder: Path) -> bool:
     return isinstance(run, dict) and "reviewmine" in run
 
 
-def _read(file: Path) -> bytes:
+def _contents(file: Path, reader: Files) -> Iterator[_Content]:
     try:
-        return file.read_bytes()
+        with file.open("rb") as opened:
+            yield from reader.contents(str(file), opened)
     except OSError as error:
         raise _unreadable(file, error) from error
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reviewmine.conversion import check_target
 from reviewmine.errors import InputError, ModelError
 from reviewmine.inputs import source_paths
 from reviewmine.progress import Progress
@@ -22,10 +21,12 @@ from reviewmine.ratings.remembered import Remembered
 from reviewmine.ratings.settings import PredictSettings
 from reviewmine.ratings.tasks import CLASSES, labels
 from reviewmine.reviews import write_csv
+from reviewmine.reviews.csv_file import check_csv_target
 from reviewmine.reviews.wording import counted
 from reviewmine.store.model_folder import ModelFolder
 
 FORMAT = 1
+_MANY_TO_EMBED = 20_000
 
 
 def model_folder(path: str | PathLike[str]) -> ModelFolder:
@@ -81,7 +82,7 @@ class RatingModel:
         target = None if out is None else Path(out).expanduser()
         if target:
             own = model_folder(self.folder).files() if self.folder else []
-            check_target(target, [*source_paths(source), *own])
+            check_csv_target(target, [*source_paths(source), *own])
         found = read(source, resolved, self.about["features"], progress)
         if not found.is_readable.any():
             raise InputError("No review has a text to predict from. Check --text-column.")
@@ -89,6 +90,11 @@ class RatingModel:
         with progress.stage("Predicting"):
             is_seen, probabilities = self._remembered.look_up(inputs)
             is_new = np.isnan(probabilities[:, 0])
+            if RECIPES[self.name].embeds and is_new.sum() > _MANY_TO_EMBED:
+                progress.announce(
+                    f"Embedding {is_new.sum():,} reviews takes long without a GPU. A model "
+                    "trained with --model stack needs no embedding."
+                )
             probabilities = probabilities.astype(float)
             probabilities[is_new] = self._predictor.probabilities(
                 inputs[is_new], self._encoder, resolved.device, resolved.precision, progress

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import batched
 
@@ -59,7 +60,7 @@ def descend(
     history: list[tuple[float, float, float]] = []
     best: tuple[float, Weights] = math.inf, {}
     wrong: list[torch.Tensor] = []
-    with torch.random.fork_rng():
+    with torch.random.fork_rng(), _having_room():
         torch.manual_seed(lesson.seed)
         network = build().to(device)
         learnt = {name: part for name, part in network.named_parameters() if part.requires_grad}
@@ -98,6 +99,17 @@ def descend(
     if not best[1]:
         raise ModelError("The network's loss was never finite. Take another --model or --encoder.")
     return best[1], np.array(history)
+
+
+@contextmanager
+def _having_room() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise ModelError(
+            "The GPU has too little free memory to train this network. Close other programs that "
+            "use it, or pass --device cpu."
+        ) from error
 
 
 def speed(device: str | None) -> float:

@@ -80,21 +80,21 @@ _LOGISTIC, _BAYES = "TF-IDF with logistic regression", "TF-IDF with naive Bayes"
 _CNN, _LSTM = (partial(_word_network, kind=kind) for kind in ("cnn", "lstm"))
 RECIPES = {
     "surface": Recipe(_surface, "counts of words, ! and ? with logistic regression", 0.02),
-    "logistic": Recipe(_logistic, _LOGISTIC, 0.4),
-    "logistic alpha=1": Recipe(partial(_logistic, penalty=1), _LOGISTIC, 0.4),
-    "logistic alpha=0.1": Recipe(partial(_logistic, penalty=0.1), _LOGISTIC, 0.5),
+    "logistic": Recipe(_logistic, _LOGISTIC, 0.3),
+    "logistic alpha=1": Recipe(partial(_logistic, penalty=1), _LOGISTIC, 0.3),
+    "logistic alpha=0.1": Recipe(partial(_logistic, penalty=0.1), _LOGISTIC, 0.35),
     "bayes": Recipe(_bayes, _BAYES, 0.1),
     "bayes alpha=0.02": Recipe(partial(_bayes, smoothing=0.02), _BAYES, 0.1),
     "forest": Recipe(_forest, "TF-IDF with a random forest", 3, 0.3),
-    "xgboost": Recipe(_xgboost, "TF-IDF with XGBoost", 4, 0.5),
-    "svd": Recipe(_svd, "TF-IDF, truncated SVD and logistic regression", 0.8, 0.2),
+    "xgboost": Recipe(_xgboost, "TF-IDF with XGBoost", 0.7, 1.5),
+    "svd": Recipe(_svd, "TF-IDF, truncated SVD and logistic regression", 0.6, 0.3),
     "cnn": Recipe(_CNN, "a convolutional network", 8, 3, is_network=True),
-    "lstm": Recipe(_LSTM, "an LSTM that reads both ways", 12, 5, is_network=True),
+    "lstm": Recipe(_LSTM, "an LSTM that reads both ways", 10, 5, is_network=True),
     "transformer": Recipe(_transformer, "a fine-tuned transformer", 900, 10, is_network=True),
     "bert": Recipe(_transformer, "a fine-tuned BERT", 3500, 30, is_network=True),
-    "embedding": Recipe(_embedding, "sentence vectors with a linear head", 0.3, embeds=True),
-    "stack": Recipe(fit_stack, "a stack of models of the title and the text", 1.3, 0.2),
-    "blend": Recipe(fit_blend, "the stack with sentence vectors", 1.5, 0.2, embeds=True),
+    "embedding": Recipe(_embedding, "sentence vectors with a linear head", 0.15, embeds=True),
+    "stack": Recipe(fit_stack, "a stack of models of the title and the text", 0.8, 0.3),
+    "blend": Recipe(fit_blend, "the stack with sentence vectors", 1, 0.3, embeds=True),
 }
 
 
