@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from reviewmine.charts import Chart
-from reviewmine.charts.axes import Scale, ceiling, percentage, x_axis, y_axis
+from reviewmine.charts.axes import Scale, ceiling, percentage, plain, x_axis, y_axis
 from reviewmine.charts.drawing import BODY, CENTRE, RIGHT, SMALL, Box, Drawing
 from reviewmine.charts.sheet import Sheet, panels
 from reviewmine.charts.theme import AMOUNT, INK, MUTED, NEUTRAL, PAPER, STARS, tint
@@ -130,7 +130,7 @@ def _plot(
     plot = Box(box.left + 38, box.top + 22, box.right - 14, box.bottom - 32)
     x = Scale(0, 1.03 * right if right else 1, plot.left, plot.right)
     y = Scale(0, top, plot.bottom, plot.top)
-    x_axis(sheet, plot, x, *([] if right else [percentage]))
+    x_axis(sheet, plot, x, plain if right else percentage)
     y_axis(sheet, plot, y, percentage)
     sheet.write((plot.left + plot.right) / 2, box.bottom - 6, across, SMALL, anchor=CENTRE)
     sheet.write(box.left, box.top + 6, up, SMALL)

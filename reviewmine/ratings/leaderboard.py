@@ -1,5 +1,7 @@
 """Rank the validated models."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -21,7 +23,7 @@ def leaderboard(
     """
     shared = ~np.any([np.isnan(own[:, 0]) for own in scores.values()], axis=0)
     labels, thirds = lesson.labels[shared], lesson[shared].folds(3)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"model": name, **_judged(own[shared], labels, thirds, metric), "seconds": seconds[name]}
         for name, own in scores.items()
     ]

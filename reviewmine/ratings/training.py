@@ -71,7 +71,9 @@ def train(
             save_parts([predictor, remembered], draft.path)
             write_report(evaluation, draft.path)
             draft.about.update(about, seconds=round(budget.spent, 1))
-    return RatingModel(about, folder and folder.path, predictor, remembered, resolved.encoder)
+    return RatingModel(
+        about, folder.path if folder else None, predictor, remembered, resolved.encoder
+    )
 
 
 def _lesson(source: Any, settings: TrainSettings, budget: Budget, progress: Progress) -> Lesson:

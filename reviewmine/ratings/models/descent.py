@@ -82,7 +82,7 @@ def descend(
             meaning.progress.advance(round(1000 * done), 1000)
             if done >= (len(history) + 1) / plan.checks:
                 scores = torch.tensor(
-                    run(network, [sequences[row] for row in aside]), device=device
+                    run(network, [sequences[row] for row in aside.tolist()]), device=device
                 )
                 losses = cross_entropy(scores, labels[aside], reduction="none")
                 missed = torch.cat(wrong), scores.argmax(dim=1) != labels[aside]
