@@ -85,7 +85,7 @@ RECIPES = {
     "logistic alpha=0.1": Recipe(partial(_logistic, penalty=0.1), _LOGISTIC, 0.35),
     "bayes": Recipe(_bayes, _BAYES, 0.1),
     "bayes alpha=0.02": Recipe(partial(_bayes, smoothing=0.02), _BAYES, 0.1),
-    "forest": Recipe(_forest, "TF-IDF with a random forest", 3, 0.3),
+    "forest": Recipe(_forest, "TF-IDF with a random forest", 4, 0.3),
     "xgboost": Recipe(_xgboost, "TF-IDF with XGBoost", 0.7, 1.5),
     "svd": Recipe(_svd, "TF-IDF, truncated SVD and logistic regression", 0.6, 0.3),
     "cnn": Recipe(_CNN, "a convolutional network", 8, 3, is_network=True),
