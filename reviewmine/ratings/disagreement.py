@@ -3,7 +3,7 @@
 import numpy as np
 
 _UNLIKELY = 0.1
-_RARER = 0.25
+_RARER = 0.4
 
 
 def agreement(
@@ -12,7 +12,7 @@ def agreement(
     """Return the probability of the given class or one next to it, and whether to flag the row.
 
     Of two classes, only the given one counts. A rare rating is unlikely whatever the text, so the
-    text must also have made it four times rarer than it is in the training rows, the `shares`.
+    text must also have made it far rarer than it is in the training rows, the `shares`.
     """
     steps = np.abs(given[:, None] - np.arange(len(shares)))
     is_near = steps <= (len(shares) > 2)
