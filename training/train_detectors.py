@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
+from sklearn.cluster import MiniBatchKMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.neural_network import MLPClassifier
@@ -24,7 +24,7 @@ from reviewmine.mining.heads import MODELS
 FLAGS = KINDS[:3]
 MARKED = re.compile(r"[\[<{]([^\]>}]+)[\]>}]")
 HIDDEN = 48
-EXAMPLES = 256
+EXAMPLES = 192
 
 
 def read_rows(polarity_csv: Path) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def read_rows(polarity_csv: Path) -> pd.DataFrame:
     plain = plain.assign(is_plain=True, **dict.fromkeys([*FLAGS, "rival"], 0.0))
     for kind, found in read_tsv(HERE / "flags" / "found.tsv").groupby("kind"):
         labels = plain["text"].map(text_key).map(found.set_index("key")["label"])
-        plain[kind] = labels.fillna(0).replace(-1, np.nan)
+        plain[kind] = labels.fillna(plain.get(kind, np.nan)).replace(-1, np.nan)
     rows = pd.concat([*tables, plain], ignore_index=True)
     texts = rows["text"].str.replace(MARKED, r"\1", regex=True)
     names = names_in(texts.tolist())
@@ -67,6 +67,10 @@ def train_words(rows: pd.DataFrame) -> dict[str, np.ndarray]:
     return {"cues": known, "weights": np.array(weights), "peaks": np.array(peaks)}
 
 
+def centres(vectors: Vectors) -> Vectors:
+    return unit(MiniBatchKMeans(EXAMPLES, random_state=0).fit(vectors).cluster_centers_)
+
+
 def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]:
     hidden, output, examples = [], [], []
     scale = 10  # Unit vectors are too short for the network to learn from quickly.
@@ -79,8 +83,7 @@ def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]
         (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
         hidden.append(np.vstack([scale * first, first_bias]))
         output.append(np.r_[second[:, 0], second_bias])
-        groups = KMeans(EXAMPLES, random_state=0).fit(vectors[label == 1])
-        examples.append(unit(groups.cluster_centers_))
+        examples.append([centres(vectors[label == each]) for each in (1, 0)])
     return {"hidden": np.array(hidden), "output": np.array(output), "examples": np.array(examples)}
 
 

@@ -112,7 +112,7 @@ def mentions(
 def _respellings(counts: pd.Series) -> dict[str, str]:
     """Map each name, commonest first, to the much commoner one that it misspells, or to itself."""
     usual = counts[:_MOST_RESPELT][lambda count: count >= 4]
-    respelt = {}
+    respelt: dict[str, str] = {}
     for word, count in counts.items():
         likes = usual.index[usual >= 3 * count] if len(word) > 4 or word[-1] == "s" else []
         like = get_close_matches(word, [it for it in likes if it[0] == word[0]], 1, _MISSPELT)

@@ -25,7 +25,7 @@ a specific fault or merit, and so can head a group."""
 NAME = "somename"
 """What stands for a name among the words, so that no brand is taken for a rival everywhere."""
 
-_NEAREST = 3
+_SHARPNESS = 20
 _BATCH = 8192
 
 
@@ -70,7 +70,7 @@ class ByMeaning:
     hidden: Vectors
     output: Vectors
     examples: Vectors
-    """The centres of groups of sentences of the kind."""
+    """The centres of groups of sentences that are of the kind, and of those that are not."""
     blend: Vectors
     """Weights of the `signs`, and an intercept, for when there are no others."""
     with_words: Vectors
@@ -79,12 +79,12 @@ class ByMeaning:
     """The log-odds that the vector of a name is a brand's."""
 
     def signs(self, vectors: Vectors) -> Vectors:
-        """Return, by kind and vector, a network's logit, and nearness to examples."""
+        """Return, by kind and vector, a network's logit, and how much nearer it is to the kind."""
         by_kind = []
         for hidden, output, examples in zip(self.hidden, self.output, self.examples, strict=True):
             network = linear(np.maximum(0, linear(vectors, hidden)), output)
-            near = np.partition(vectors @ examples.T, -_NEAREST)[:, -_NEAREST:].mean(axis=1)
-            by_kind.append(np.c_[network, near])
+            near, far = np.log(np.exp(_SHARPNESS * vectors @ examples.mT).sum(axis=-1))
+            by_kind.append(np.c_[network, near - far])
         return np.array(by_kind)
 
 

@@ -55,9 +55,7 @@ class Remarks:
         return cls(rows, part.texts, lens.centred(part.vectors), agreement[rows], Index(part.texts))
 
     @classmethod
-    def sampled(
-        cls, sentences: Sentences, agreement: Vectors, weights: Vectors, lens: Lens
-    ) -> Self:
+    def sampled(cls, sentences: Sentences, agreement: Vectors, weights: Rows, lens: Lens) -> Self:
         """Take those that agree and have weight, or a sample, whatever their order."""
         rows = np.flatnonzero(agreement * weights)
         rows = rows[np.argsort([text_key(sentences.texts[row]) for row in rows])]
@@ -93,7 +91,7 @@ def as_statement(text: str) -> str:
 
 def gather(
     remarks: Remarks,
-    weights: Vectors,
+    weights: Rows,
     merits: Vectors,
     names: Iterable[str],
     banned: Collection[str],
@@ -141,7 +139,7 @@ def _is_decent(text: str, banned: Collection[str]) -> bool:
 
 
 def _cover(
-    matches: sparse.csr_array, seeds: Rows, weights: Vectors, merits: Vectors
+    matches: sparse.csr_array, seeds: Rows, weights: Rows, merits: Vectors
 ) -> Iterator[tuple[int, Rows]]:
     """Yield the seed that matches most of what is left, with those rows, until none is left."""
     left = weights.astype(float)

@@ -58,7 +58,7 @@ def stated(
 def find_points(
     opinions: Opinions,
     topic: np.ndarray,
-    reviews: Vectors,
+    reviews: Rows,
     merits: Vectors,
     earlier: Mapping[tuple[str, str], list[int]],
     model: TopicModel,
@@ -77,7 +77,7 @@ def find_points(
         weights, topics = reviews[remarks.rows], topic[remarks.rows]
         merit = merits[remarks.rows] * (topics != "")
         for group in gather(remarks, weights, merit, model.names, banned):
-            size, parent = weights[group.rows].sum(), _commonest(topics[group.rows])
+            size, parent = int(weights[group.rows].sum()), _commonest(topics[group.rows])
             is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL
             room = _MOST if size >= _FEWEST_REVIEWS else _WANTED if is_wanted else 0
             if parent and sum(other >= size for other in sizes[parent]) < room:
@@ -93,10 +93,9 @@ def _commonest(topics: np.ndarray) -> str:
     return ids[counts.argmax()] if 2 * counts.sum() >= max(1, len(topics)) else ""
 
 
-def rehung(points: Sequence[Point], point: Rows, topic: np.ndarray) -> list[Point]:
-    """Hang the points of an earlier fit under the topics that now hold their sentences."""
-    parents = (_commonest(topic[(point == k) & (topic != "")]) for k in range(len(points)))
-    return [replace(it, parent=to) for it, to in zip(points, parents, strict=True) if to]
+def commonest_by_point(point: Rows, topic: np.ndarray, points: int) -> list[str]:
+    """Return the topic that most sentences of each point are in, or "" if most have none."""
+    return [_commonest(topic[point == k]) for k in range(points)]
 
 
 def described(

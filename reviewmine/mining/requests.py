@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.gathering import Remarks, as_statement, gather, surest
-from reviewmine.mining.topic_model import Sentences, TopicModel
+from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
 
 _MOST = 200
 _SURE = 1.5  # The log-odds from which one voice makes a group.
@@ -15,7 +15,7 @@ _SURE = 1.5  # The log-odds from which one voice makes a group.
 
 def group_requests(
     sentences: Sentences,
-    reviews: Vectors,
+    reviews: Rows,
     odds: Vectors,
     model: TopicModel,
     banned: Collection[str],

@@ -1,37 +1,17 @@
 """Fill in the table of sentences: topics, polarity, flags, and the points and requests made."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from reviewmine.ids import OTHER_PRODUCT, REQUEST
 from reviewmine.mining.requests import group_requests
-from reviewmine.mining.topic_model import Mask, Sentences, Topics
+from reviewmine.mining.topic_model import Sentences, Topics
 from reviewmine.pipeline.carrying_over import Carry
 from reviewmine.pipeline.models import Models
-from reviewmine.pipeline.placing import Homes, homes_in, with_carried_points, with_new_points
+from reviewmine.pipeline.placing import Earlier, afresh, beside, with_new_points
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """The `sentences` of the run that is added to. They stay, but for first signs of new topics."""
-
-    sentences: pd.DataFrame
-    added_topics: list[str]
-    is_sign: Mask
-
-    def restore(self, homes: Homes, texts: list[str]) -> Mask:
-        """Put earlier texts back where they were, and return which texts are left as new."""
-        before = self.sentences.drop_duplicates("text").set_index("text").reindex(texts)
-        moving = self.is_sign & np.isin(homes.topic, self.added_topics)
-        stays = before["topic_id"].notna().to_numpy() & ~moving
-        homes.topic[stays] = before["topic_id"][stays]
-        homes.subtopic[stays] = before["subtopic_id"][stays]
-        return ~stays
 
 
 def annotated(
@@ -52,12 +32,13 @@ def annotated(
     rows = pd.Index(texts).get_indexer(table["text"])
     with progress.stage("Scoring sentences"):
         scores, opinions = models.scores(sentences, rows, table["review_id"])
-        homes = homes_in(topics, opinions, models)
         if earlier:
-            is_new = earlier.restore(homes, texts)
+            topics, homes, is_new = beside(earlier, topics, opinions, models)
         else:
-            is_new = np.ones(len(texts), bool)
-            topics = with_carried_points(topics, homes, opinions, carry, models)
+            (topics, homes), is_new = (
+                afresh(topics, opinions, carry, models),
+                np.ones(len(texts), bool),
+            )
     with progress.stage("Finding specifics"):
         products = table["review_id"].map(reviews.set_index("review_id")["product"])
         flags = flag(table, rows, products, sentences, model, models.by_meaning(), models.judged)

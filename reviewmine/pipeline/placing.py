@@ -8,7 +8,7 @@ import pandas as pd
 
 from reviewmine.encoders import Vectors
 from reviewmine.ids import GENERAL_ID
-from reviewmine.mining.points import Opinions, described, find_points, rehung, stated
+from reviewmine.mining.points import Opinions, commonest_by_point, described, find_points, stated
 from reviewmine.mining.topic_model import Mask, Point, Rows, Topics, assign
 from reviewmine.mining.words import Vocabulary
 from reviewmine.pipeline.carrying_over import Carry
@@ -37,32 +37,68 @@ class Homes:
         self.subtopic[rows] = [points[k].id for k in point[rows]]
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """The `sentences` of the run that is added to, and which distinct ones began `added` topics."""
+
+    sentences: pd.DataFrame
+    added: list[str]
+    is_sign: Mask
+
+
 def homes_in(topics: Topics, opinions: Opinions, models: Models) -> Homes:
     """Place sentences in the nearest topic and subtopic, unless they make one of its points."""
-    homes = Homes(*topics.ids(assign(topics.model, opinions.sentences)))
+    homes = _nearest(topics, opinions)
     homes.move(topics.points, stated(topics.points, opinions, topics.model, models.embed)[0])
     return homes
 
 
-def with_carried_points(
-    topics: Topics, homes: Homes, opinions: Opinions, carry: Carry, models: Models
-) -> Topics:
-    """Add the points that the user has edited to a fresh fit, and move their sentences."""
+def afresh(
+    topics: Topics, opinions: Opinions, carry: Carry, models: Models
+) -> tuple[Topics, Homes]:
+    """Place sentences in a fresh fit, to which the points that the user has edited are added."""
+    homes, points = _nearest(topics, opinions), carry.points
+    point = stated(points, opinions, topics.model, models.embed)[0]
+    parents = commonest_by_point(
+        np.where(homes.specific == "", -1, point), homes.topic, len(points)
+    )
+    points = [replace(it, parent=to) for it, to in zip(points, parents, strict=True) if to]
+    homes.move(points, stated(points, opinions, topics.model, models.embed)[0])
+    retired = [id for id in topics.retired if id not in {it.id for it in points}]
+    return replace(topics, points=points, retired=retired), homes
 
-    def made(points: list[Point]) -> Rows:
-        return stated(points, opinions, topics.model, models.embed)[0]
 
-    points = rehung(carry.points, made(carry.points), homes.specific)
-    homes.move(points, made(points))
-    retired = [id for id in topics.retired if id not in {point.id for point in points}]
-    return replace(topics, points=points, retired=retired)
+def beside(
+    earlier: Earlier, topics: Topics, opinions: Opinions, models: Models
+) -> tuple[Topics, Homes, Mask]:
+    """Place sentences in the topics of a run, and return which are new to them.
+
+    Earlier sentences stay, but for the first signs of a new topic, which take their points along.
+    """
+    homes, points = _nearest(topics, opinions), topics.points
+    point = stated(points, opinions, topics.model, models.embed)[0]
+    leaving = earlier.is_sign & np.isin(homes.topic, earlier.added)
+    parents = commonest_by_point(point, np.where(leaving, homes.topic, ""), len(points))
+    points = [replace(it, parent=to or it.parent) for it, to in zip(points, parents, strict=True)]
+    homes.move(points, np.where(leaving & (np.array([*parents, ""])[point] == ""), -1, point))
+    before = earlier.sentences.drop_duplicates("text").set_index("text")
+    before = before.reindex(opinions.sentences.texts)
+    stays = before["topic_id"].notna().to_numpy() & ~leaving
+    homes.topic[stays] = before["topic_id"][stays]
+    homes.subtopic[stays] = before["subtopic_id"][stays]
+    homes.move(points, pd.Index([it.id for it in points]).get_indexer(homes.subtopic))
+    return replace(topics, points=points), homes, ~stays
+
+
+def _nearest(topics: Topics, opinions: Opinions) -> Homes:
+    return Homes(*topics.ids(assign(topics.model, opinions.sentences)))
 
 
 def with_new_points(
     topics: Topics,
     homes: Homes,
     opinions: Opinions,
-    reviews: Vectors,
+    reviews: Rows,
     merits: Vectors,
     is_new: Mask,
     carry: Carry,

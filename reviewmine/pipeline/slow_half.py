@@ -13,10 +13,11 @@ from reviewmine.mining.carrying import Given
 from reviewmine.mining.examples import examples_by_name
 from reviewmine.mining.language import LANGUAGES, is_long_and_foreign, main_language
 from reviewmine.mining.topic_model import Rows, Sentences, Topics
-from reviewmine.pipeline.annotating import Earlier, annotated
+from reviewmine.pipeline.annotating import annotated
 from reviewmine.pipeline.arrivals import themes_brought
 from reviewmine.pipeline.carrying_over import Carry, with_namesakes
 from reviewmine.pipeline.models import Models
+from reviewmine.pipeline.placing import Earlier
 from reviewmine.pipeline.remembering import is_object, record
 from reviewmine.pipeline.splitting import split
 from reviewmine.progress import Progress
