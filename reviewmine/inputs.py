@@ -40,6 +40,12 @@ def read_reviews(source: Any, settings: ReadSettings, by: str | None = None) -> 
     return reviews
 
 
+def raw_tables(source: Any, encoding: str | None) -> list[RawTable]:
+    """Read the tables of a source without giving their columns roles. Pages are left out."""
+    contents = (content for found in _inputs(source, encoding) for content in found)
+    return [content for content in contents if isinstance(content, RawTable)]
+
+
 def source_paths(source: Any) -> list[Path]:
     """Return the resolved files that reading `source` would open."""
     if is_frame(source):

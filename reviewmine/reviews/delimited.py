@@ -17,11 +17,19 @@ from reviewmine.reviews.raw import RawTable
 _SEPARATORS = "\t;|,"  # In a tie the comma comes last, as prose and decimals have commas too.
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*[\r\n]+', re.I)
 _SAMPLE_CHARS = 300_000
+_DOUBLE_COLONS = re.compile(r"\s*([^\s:,;]+::.+::.+(\n|$)){2}")  # As MovieLens writes them.
+_SPACED_NUMBERS = re.compile(r"\s*(\d+ +\d+( +-?[\d.]+){1,2} *\r?\n){5}")
+# Where semicolons were turned into tabs throughout a file, those within its texts were too.
+_LOST_SEMICOLON = re.compile(r"(&(?:amp|lt|gt|quot|#\d+))\t|\t(?= )")
 
 
 def read_delimited(name: str, text: str) -> RawTable:
     """Read separated values, or a list with one review on each line."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
+    if _DOUBLE_COLONS.match(text[:5000]):
+        return read_grid(name, [line.split("::") for line in _lines(text)])
+    if _SPACED_NUMBERS.match(text[:5000]):
+        return read_grid(name, [line.split() for line in _lines(text)])
     separator: str | None
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
@@ -29,7 +37,20 @@ def read_delimited(name: str, text: str) -> RawTable:
         separator = _find_separator(text[:_SAMPLE_CHARS])
     if separator is None:
         return read_grid(name, _single_column(text))
+    if separator == "\t" and "&amp\t" in text:
+        text = _with_semicolons(text)
     return read_grid(name, _split_header(_rows(name, text, separator)))
+
+
+def _with_semicolons(text: str) -> str:
+    """Mend each line that has too many tabs, if that gives it as many as the first line."""
+    lines = text.split("\n")
+    tabs = lines[0].rstrip().count("\t")
+    for number, line in enumerate(lines):
+        if line.rstrip().count("\t") > tabs:
+            mended = _LOST_SEMICOLON.sub(r"\1;", line)
+            lines[number] = mended if mended.rstrip().count("\t") == tabs else line
+    return "\n".join(lines)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -217,12 +217,12 @@ class Recogniser:
         titles = column.cells[is_filled & ~texts.duplicated()]
         product, stars = self._taken("product"), self._taken("stars")
         if product and product.cells[titles.index].duplicated().sum() >= 2:
-            return _determines(product.cells, titles)
+            return determines(product.cells, titles)
         if self._has(_OF_A_WORK):
             return True
         if len(titles) < 3 or titles.nunique() > 0.7 * len(titles):
             return False
-        if titles.nunique() > 1 and stars and _determines(titles, stars.cells):
+        if titles.nunique() > 1 and stars and determines(titles, stars.cells):
             return False
         return (titles == titles.shift()).mean() >= 0.5 or titles.nunique() <= 0.3 * len(titles)
 
@@ -230,7 +230,7 @@ class Recogniser:
         """Tell a column that is the same for all of a product's reviews."""
         product = self._taken("product")
         if product and product.cells.nunique() <= len(product.cells) / 2:
-            return _determines(product.cells, column.cells)
+            return determines(product.cells, column.cells)
         return len(column.cells) > 3 and (column.cells == column.cells.shift()).mean() >= 0.5
 
     def _id(self) -> list[Column]:
@@ -305,7 +305,7 @@ def _counts_rows(column: Column) -> bool:
     return column.cells.tolist() == [str(row + 1) for row in range(min(len(column.cells), 6))]
 
 
-def _determines(keys: pd.Series, values: pd.Series) -> bool:
+def determines(keys: pd.Series, values: pd.Series) -> bool:
     """Tell whether rows that share a key nearly always share their value."""
     pairs = pd.concat({"key": keys, "value": values}, axis=1, join="inner")
     repeats = pairs["key"].duplicated().sum()

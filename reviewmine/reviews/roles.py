@@ -38,7 +38,7 @@ def recognise(raw: RawTable, settings: ReadSettings) -> Roles:
         "product": settings.product_column or settings.item_column,
         "user": settings.user_column,
     }
-    found = {role: _look_up(raw, role, name) for role, name in given.items() if name}
+    found = {role: look_up(raw, role, name) for role, name in given.items() if name}
     if set(raw.cells) >= _OWN_MARKS:
         filled = [role for role in _OWN_ROLES if role in raw.cells and any(raw.cells[role] != "")]
         own = {role: [role] for role in ("text", *filled)} | {"id": ["review_id"]}
@@ -69,7 +69,7 @@ def no_such_column(names: list[str], wanted: str, where: str, option: str) -> st
     )
 
 
-def _look_up(raw: RawTable, role: str, name: str) -> list[str]:
+def look_up(raw: RawTable, role: str, name: str) -> list[str]:
     """Find the column of a role. Also takes `a,b` and `none`."""
     names = list(raw.cells)
     if column := find_column(names, name):

@@ -58,6 +58,10 @@ def is_thumb(cell: str) -> bool:
     return bool(_THUMB.fullmatch(cell.lower()))
 
 
+def is_thumb_down(cell: str) -> bool:
+    return is_thumb(cell) and bool(re.search("false|^no|down|negative|dis|👎", cell.lower()))
+
+
 def parse_stars(
     cells: pd.Series, scale: tuple[float, float] | None = None
 ) -> tuple[pd.Series, list[str]]:
@@ -86,7 +90,7 @@ def parse_stars(
         rows = np.isfinite(values) & (np.isnan(tops) if math.isnan(top) else tops == top)
         if not rows.any():
             continue
-        worst, best = scale or _find_scale(column, values[rows], top)
+        worst, best = scale or find_scale(column, values[rows], top)
         rows &= (min(worst, best) <= values) & (values <= max(worst, best))
         stars[rows] = 1 + 4 * (values[rows] - worst) / (best - worst)
         if (worst, best) != (1, 5) and rows.any():
@@ -114,7 +118,7 @@ def _are_thumbs(cells: list[str], ratings: np.ndarray) -> bool:
     return numbers <= {-1, 0, 1} and bool(numbers - {1}) and np.isnan(ratings[:, 1]).all().item()
 
 
-def _find_scale(column: str, values: np.ndarray, top: float) -> tuple[float, float]:
+def find_scale(column: str, values: np.ndarray, top: float) -> tuple[float, float]:
     """Return the smallest usual scale that holds the ratings. A few typos do not stretch it."""
     strays = max(_STRAYS * len(values), 1 if len(values) >= 10 else 0)
     levels = set(values.tolist())
