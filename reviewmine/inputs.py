@@ -172,7 +172,7 @@ def _is_output(folder: Path) -> bool:
         if (folder / ".reviewmine").is_dir():
             return True
         run = json.loads((folder / "run.json").read_bytes())
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return False
     return isinstance(run, dict) and "reviewmine" in run
 

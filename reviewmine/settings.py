@@ -71,7 +71,7 @@ def scale(value: Any) -> tuple[float, float]:
     try:
         ends = re.split(r"(?<=\d)\s*[-,]", value) if isinstance(value, str) else value
         worst, best = map(float, ends)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         worst = best = 0
     if not 0 < abs(best - worst) < math.inf:
         raise ValueError("the worst and the best rating, such as 1-7")
@@ -171,7 +171,7 @@ def star_shares(value: Any) -> tuple[float, ...]:
             by_stars = {float(stars): share for stars, share in parts.items()}
             parts = [by_stars.pop(stars, 0) for stars in (5, 4, 3, 2, 1)] + list(by_stars)
         shares = tuple(float(part) for part in parts)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         shares = ()
     if len(shares) != 5 or min(shares) < 0 or not 0 < sum(shares) < math.inf:
         raise ValueError("five shares or counts, five stars first, such as 54,13,8,6,19")
@@ -321,10 +321,7 @@ class ScrapeSettings(Options):
         None, whole(1), "fetch at most this many, shared among the star levels", "N"
     )
     pause: float = option(
-        2.0,
-        seconds(0),
-        "the wait between requests (default: 2; under 1 needs --base-url)",
-        "SECONDS",
+        None, seconds(0), "the wait between requests (default: 2; 0.5 with --base-url)", "SECONDS"
     )
     timeout: float = option(30.0, seconds(0.01), "the wait for an answer (default: 30)", "SECONDS")
     user_agent: str = option(
@@ -336,5 +333,7 @@ class ScrapeSettings(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.pause is None:
+            object.__setattr__(self, "pause", 0.5 if self.base_url else 2.0)
         if self.pause < 1 and not self.base_url:
             raise SettingsError("A --pause under 1 second is only for a test with --base-url.")

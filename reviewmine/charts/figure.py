@@ -22,7 +22,7 @@ def themed() -> AbstractContextManager[None]:
     return style.context("default")
 
 
-def as_figure(drawing: Drawing) -> "Figure":
+def as_figure(drawing: Drawing) -> Figure:
     """Return a figure with one pair of axes, which count points from the top left."""
     from matplotlib.figure import Figure
     from matplotlib.patches import PathPatch

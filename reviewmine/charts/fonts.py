@@ -98,6 +98,6 @@ def _installed() -> list[str]:
 def _characters(path: str) -> np.ndarray:
     try:
         font = FT2Font(path)
-    except (OSError, RuntimeError):  # One damaged font must not cost the charts.
+    except OSError, RuntimeError:  # One damaged font must not cost the charts.
         return np.array([])
     return np.fromiter(font.get_charmap() if font.scalable else (), np.int32)

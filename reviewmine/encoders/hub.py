@@ -16,6 +16,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _PATIENCE = 15  # Seconds for which a silent network is waited for.
+_LONGEST_WAIT = 86_400  # The hub's client overflows on a timeout of weeks, as set to mean "never".
 
 
 def full_name(model: str) -> str:
@@ -39,7 +40,7 @@ def check_obtainable(name: str) -> None:
             _size(name)
 
 
-def load_model(name: str, announce: Callable[[str], None]) -> "SentenceTransformer":
+def load_model(name: str, announce: Callable[[str], None]) -> SentenceTransformer:
     """Return the model on the CPU. The network is touched only if it is not on disk."""
     from sentence_transformers import SentenceTransformer
 
@@ -65,6 +66,9 @@ def _is_folder(model: str) -> bool:
 
 @contextmanager
 def _downloading(name: str) -> Iterator[None]:
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     try:
         yield
     except Exception as error:

@@ -100,7 +100,7 @@ class Topics:
             zip((subtopic.id for subtopic in self.subtopics), above, strict=True)
         )
 
-    def ids(self, placed: "Placement") -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+    def ids(self, placed: Placement) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
         """Return the topic and subtopic ids that a placement's positions stand for."""
         topics = np.array([*(topic.id for topic in self.topics), GENERAL_ID, ""], dtype=object)
         subtopics = np.array([*(subtopic.id for subtopic in self.subtopics), ""], dtype=object)

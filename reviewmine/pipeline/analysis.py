@@ -54,7 +54,7 @@ def analyze(
         return _continue(_Job(source, folder, recalled, progress, saved), folder, saved, given)
 
 
-def _start(job: "_Job", replaced: State | None) -> Result:
+def _start(job: _Job, replaced: State | None) -> Result:
     """A first run, or one that starts the folder over."""
     shared = _shared_labels(job.settings)
     if shared:
@@ -62,7 +62,7 @@ def _start(job: "_Job", replaced: State | None) -> Result:
     return job.finish(job.mine(Carry(), replaced), None, seen=set(), starts_file=True)
 
 
-def _continue(job: "_Job", folder: Folder, previous: State, given: dict[str, Any]) -> Result:
+def _continue(job: _Job, folder: Folder, previous: State, given: dict[str, Any]) -> Result:
     """Add reviews to the folder's run, keeping its topics unless told otherwise."""
     if job.settings.refit and (settings := unrepeated(previous.about, given)):
         job.progress.note(f"Back at their defaults, as they were not given again: {settings}.")
@@ -84,7 +84,7 @@ def _continue(job: "_Job", folder: Folder, previous: State, given: dict[str, Any
     return job.finish(state, folder.edits(), set(previous.topics.parents()), lost=lost)
 
 
-def _follow(job: "_Job", shared: Edits, previous: State | None, lender: State | None) -> Result:
+def _follow(job: _Job, shared: Edits, previous: State | None, lender: State | None) -> Result:
     """Find the topics of a file from elsewhere, which then becomes the folder's own."""
     topic_labels.resolve(shared, dict.fromkeys(shared.ids(), ""))
     carry = carrying_over.from_file(shared, previous)

@@ -90,7 +90,7 @@ def _python_lines(name: str, text: str) -> Iterator[Any]:
         try:
             if line.strip():
                 yield ast.literal_eval(line.strip())
-        except (SyntaxError, ValueError, TypeError, MemoryError):
+        except SyntaxError, ValueError, TypeError, MemoryError:
             raise InputError(
                 f"Line {number:,} of {name} is neither JSON nor a Python literal. "
                 "Mend that line, or export the file again as JSON."

@@ -134,5 +134,5 @@ def expand(host: str, path: str, settings: ScrapeSettings) -> str:
 def _seconds(retry_after: str) -> float:
     try:
         return Retry().parse_retry_after(retry_after)
-    except (InvalidHeader, ValueError, OverflowError):
+    except InvalidHeader, ValueError, OverflowError:
         return 0
