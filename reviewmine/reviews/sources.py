@@ -22,7 +22,6 @@ from reviewmine.reviews.raw import RawTable
 from reviewmine.reviews.records import read_json
 from reviewmine.reviews.web_pages import (
     PAGE_FILE,
-    AnyPath,
     WebPage,
     is_page,
     unwrapped,
@@ -50,7 +49,7 @@ _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|table)", re.I)
 _FENCED = re.compile(r"\s*```\w*\s")
 
 
-def table_files(paths: Iterable[AnyPath]) -> list[AnyPath]:
+def table_files[AnyPath: PurePath](paths: Iterable[AnyPath]) -> list[AnyPath]:
     """Pick the tables and pages among the paths inside a folder or an archive, in order of name.
 
     A text file counts only where there is nothing else, for it is usually a read-me.
