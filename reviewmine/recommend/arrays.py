@@ -68,6 +68,11 @@ def unit_rows(matrix: Sparse) -> Sparse:
     return scaled(matrix, 1 / np.maximum(np.sqrt((matrix * matrix).sum(axis=1)), 1e-12))
 
 
+def cells(matrix: Sparse, rows: Array, columns: Array) -> Array:
+    """Return the values at pairs of row and column."""
+    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)
+
+
 def row_dots(left: Sparse, right: Sparse) -> Array:
     """Return the dot product of each row with the other's row of the same number."""
     return (left * right).sum(axis=1)

@@ -30,7 +30,7 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.user)
 
-    def take(self, rows: Array) -> "Ratings":
+    def take(self, rows: Array) -> Ratings:
         """Return the rows that a mask selects. Users and items keep their numbers."""
         return replace(
             self,
@@ -61,7 +61,7 @@ class Ratings:
         return self.seen.T.tocsr()
 
     @cached_property
-    def scored(self) -> "Ratings":
+    def scored(self) -> Ratings:
         """The rows that have a rating."""
         has_value = np.isfinite(self.value)
         return self if has_value.all() else self.take(has_value)
@@ -82,7 +82,7 @@ class Ratings:
     @cached_property
     def liking(self) -> Array:
         """Each rating from 0 for the worst to 1 for the best. A row without one counts as 0.75."""
-        return np.nan_to_num((self.value - self.worst) / (self.best - self.worst), nan=0.75)
+        return np.nan_to_num((self.value - self.worst) / (self.best - self.worst), nan=0.75).astype(np.float32)
 
     @cached_property
     def is_liked(self) -> Array:

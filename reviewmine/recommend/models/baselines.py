@@ -38,9 +38,10 @@ def fit_biases(ratings: Ratings, user_shrink: float, item_shrink: float) -> Bias
 
 
 def trend(ratings: Ratings, half_life: float) -> Array:
-    """Count each item's ratings, halving their weight with every `half_life` of all that follow.
+    """Sum the liking for each item, halving its weight with every `half_life` of later ratings.
 
     Time is told in shares of the ratings, so the same half-life suits a month and a decade.
     """
     later = 1 - np.searchsorted(np.sort(ratings.day), ratings.day, "right") / len(ratings)
-    return np.bincount(ratings.item, 0.5 ** (later / half_life), ratings.items).astype(np.float32)
+    weights = ratings.liking * 0.5 ** (later / half_life)
+    return np.bincount(ratings.item, weights, ratings.items).astype(np.float32)

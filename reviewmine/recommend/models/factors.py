@@ -10,6 +10,7 @@ from reviewmine.recommend.ratings import Ratings
 
 _INTEREST_FACTORS = 64
 _TASTE_FACTORS = 10
+_ERAS = 24
 _ROUNDS = 8
 
 
@@ -36,6 +37,20 @@ def fit_implicit(ratings: Ratings, confidence: float, penalty: float, seed: int)
         )
         model.fit(sparse.csr_matrix(ratings.seen), show_progress=False)
     return Factors(model.user_factors, model.item_factors)
+
+
+def fit_eras(ratings: Ratings) -> Factors:
+    """Score an item by how often it was rated at the times when the user was rating."""
+    earlier = np.searchsorted(np.sort(ratings.day), ratings.day)
+    era = earlier * _ERAS // len(ratings)
+    blur = np.exp(-np.abs(np.subtract.outer(np.arange(_ERAS), np.arange(_ERAS))), dtype="f")
+
+    def shares(numbers: Array, count: int) -> Array:
+        counts = np.bincount(numbers * _ERAS + era, minlength=count * _ERAS).astype("f")
+        smooth = counts.reshape(count, _ERAS) @ blur + 0.1
+        return smooth / smooth.sum(axis=1, keepdims=True)
+
+    return Factors(shares(ratings.user, ratings.users), shares(ratings.item, ratings.items) * _ERAS)
 
 
 def fit_tastes(ratings: Ratings, residuals: Array, penalty: float, seed: int) -> Factors:

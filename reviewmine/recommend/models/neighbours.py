@@ -6,7 +6,7 @@ from scipy import sparse
 from reviewmine.recommend.arrays import Array, Sparse, scaled
 from reviewmine.recommend.ratings import Ratings
 
-_MOST_LINKS = 10_000_000
+_MOST_LINKS = 4_000_000
 _LONGEST_HISTORY = 1_000  # A user adds work by the square of their ratings.
 
 

@@ -1,9 +1,11 @@
 """Neural collaborative filtering as it is saved: embeddings, and a hidden layer over them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from reviewmine.encoders import unit
 from reviewmine.recommend.arrays import Array
 from reviewmine.recommend.models.factors import Factors
 
@@ -22,6 +24,14 @@ class Neural:
         scores = self.embeddings.scores(users)
         scores += self.appeal
         return scores
+
+    @cached_property
+    def directions(self) -> Array:
+        """The items' embeddings, at length 1."""
+        return unit(self.embeddings.item)
+
+    def cosines(self, items: Array, others: Array) -> Array:
+        return np.einsum("ij,ij->i", self.directions[items], self.directions[others])
 
     def residuals(self, users: Array, items: Array) -> Array:
         user, item = self.embeddings.user[users], self.embeddings.item[items]

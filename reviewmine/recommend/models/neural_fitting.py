@@ -1,7 +1,6 @@
 """Training the neural model in torch."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 import torch
@@ -21,10 +20,6 @@ _RATE = 0.1
 _PENALTY = 0.03
 _OWN_PENALTY = 1.0
 _RATING_WEIGHT = 1.0
-
-
-def fit_neural(ratings: Ratings, residuals: Array, epochs: int, seed: int) -> Neural:
-    return next(islice(neural_epochs(ratings, residuals, seed), epochs - 1, None))
 
 
 def neural_epochs(ratings: Ratings, residuals: Array, seed: int) -> Iterator[Neural]:

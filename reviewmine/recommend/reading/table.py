@@ -35,7 +35,10 @@ _NOBODY = (
 
 @dataclass(frozen=True)
 class Data:
-    """A user's or an item's number is its position in `users` or `items`."""
+    """A user's or an item's number is its position in `users` or `items`.
+
+    Number 0 has an empty id and no ratings, and stands for every user or item that is unknown.
+    """
 
     ratings: Ratings
     users: pd.Index
@@ -58,8 +61,9 @@ def read_data(source: Any, items: Any, settings: RecommendSettings) -> Data:
     if items is not None:
         details, item_notes = read_items(items, details, settings)
         notes += item_notes
-    details = details.sort_index()
-    user, users = table["user"].factorize(sort=True)
+    details = details.reindex(details.index.union([""]).sort_values(), fill_value="")
+    users = pd.Index(table["user"].unique()).union([""]).sort_values()
+    user = users.get_indexer(table["user"])
     item, day = details.index.get_indexer(table["product"]), _days(table["date"], notes)
     # Within a day the order is drawn, so that it says nothing and is the same for any row order.
     by_id = np.lexsort((item, user))
