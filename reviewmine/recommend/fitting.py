@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewmine.recommend.arrays import slices
+from reviewmine.recommend.arrays import Array, slices
 from reviewmine.recommend.measuring import TOP, hits, rmse, some_users
 from reviewmine.recommend.models import factors, neighbours, ridge
 from reviewmine.recommend.models.baselines import fit_biases
@@ -23,9 +23,9 @@ _MOST_EPOCHS = 16
 _EPOCH_ROWS = 3_000_000  # Over all epochs.
 _SHRINKS = (3, 1, 8, 20, 60)
 _CHOICES: dict[str, list[tuple[float, ...]]] = {
-    "graph": [(0.3,), (0.1,), (0.5,)],
-    "implicit": [(10, 40), (3, 15), (20, 150), (10, 5)],
-    "ridge": [(100,), (20,), (500,)],
+    "graph": [(0.1,), (0,), (0.3,)],
+    "implicit": [(10, 20), (10, 3), (20, 100)],
+    "ridge": [(100, 0.25), (100, 0), (20, 0.25), (500, 0.25)],
 }
 
 Tuning = dict[str, tuple[float, ...]]
@@ -67,7 +67,9 @@ def tune_parts(ratings: Ratings, held: Ratings, plan: Plan) -> tuple[Parts, Tuni
             return float(hits(held, users, items).ndcg.mean())
 
         if name == "neural":
-            tuning[name], model = _best_epoch(parts, ndcg, plan.seed)
+            epochs, model = _best_epoch(parts, ndcg, plan.seed)
+            trust = _trust(model.residuals(rows.user, rows.item), parts.biases.residuals(rows))
+            tuning[name], model = (epochs, trust), model.trusted(trust)
         else:
             choices = _CHOICES[name][: None if len(ratings) <= _TUNED_UP_TO else 1]
             trials = ((choice, _fit(name, parts, choice, plan.seed)) for choice in choices)
@@ -80,16 +82,21 @@ def _tuned(plan: Plan) -> Iterable[str]:
     return (name for name in ("neural", *_CHOICES) if name in plan.models)
 
 
-def _best_epoch(parts: Parts, ndcg: Callable[[Any], float], seed: int) -> tuple[tuple[int], Any]:
+def _best_epoch(parts: Parts, ndcg: Callable[[Any], float], seed: int) -> tuple[int, Any]:
     """Try every second epoch, until one is no better than the last."""
     most = int(np.clip(_EPOCH_ROWS // len(parts.ratings), 2, _MOST_EPOCHS))
     epochs = enumerate(neural_epochs(parts.ratings, parts.residuals, seed), 1)
-    best, chosen = -1.0, ((0,), None)
+    best, chosen = -1.0, (0, None)
     for epoch, model in islice(epochs, 1, most, 2):
         if (score := ndcg(model)) <= best:
             break
-        best, chosen = score, ((epoch,), model)
+        best, chosen = score, (epoch, model)
     return chosen
+
+
+def _trust(predicted: Array, actual: Array) -> float:
+    """Return the share of the predictions that leaves the least error."""
+    return round(float(np.clip(predicted @ actual / (predicted @ predicted + 1e-9), 0, 1)), 2)
 
 
 def _fit(name: str, parts: Parts, choice: tuple[float, ...], seed: int) -> Any:
@@ -97,12 +104,12 @@ def _fit(name: str, parts: Parts, choice: tuple[float, ...], seed: int) -> Any:
     match name:
         case "neural":
             epochs = neural_epochs(ratings, parts.residuals, seed)
-            return next(islice(epochs, int(choice[0]) - 1, None))
+            return next(islice(epochs, int(choice[0]) - 1, None)).trusted(choice[1])
         case "graph":
             return neighbours.fit_graph(ratings, choice[0])
         case "implicit":
             return factors.fit_implicit(ratings, choice[0], choice[1], seed)
-    return ridge.fit_ridge(ratings, choice[0])
+    return ridge.fit_ridge(ratings, *choice)
 
 
 def _untuned(ratings: Ratings, plan: Plan, shrinks: tuple[float, ...]) -> Parts:
@@ -111,6 +118,7 @@ def _untuned(ratings: Ratings, plan: Plan, shrinks: tuple[float, ...]) -> Parts:
     if "keywords" in plan.models and ratings.words is not None:
         more["keywords"] = fit_keywords(ratings, ratings.words, plan.seed)
     if "blend" in plan.models:
+        more["together"] = neighbours.fit_together(ratings)
         more["agreement"] = neighbours.fit_agreement(ratings, parts.residuals)
         more["tastes"] = factors.fit_tastes(ratings, parts.residuals, 8, plan.seed)
     if "dates" in plan.models:

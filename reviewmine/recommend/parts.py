@@ -32,6 +32,7 @@ class Parts:
     implicit: Factors | None = None
     ridge: Ridge | None = None
     # These serve the blend alone.
+    together: Sparse | None = None
     baskets: Sparse | None = None
     eras: Factors | None = None
     agreement: Sparse | None = None
@@ -57,6 +58,10 @@ class Parts:
     @cached_property
     def trending(self) -> Array:
         return trend(self.ratings, _HALF_LIFE)
+
+    @cached_property
+    def standing(self) -> Array:
+        return (self.ratings.per_item.astype(np.float32) + 0.3) ** 0.7
 
     @cached_property
     def is_offered(self) -> Array:
@@ -179,6 +184,8 @@ class Block:
                 weights = _CONTENT_WEIGHTS.items()
                 weighted = (weight * self.views[v] for v, weight in weights if v in self.views)
                 return sum(weighted, np.zeros(1, np.float32))
+            case "kindred":
+                return self["content"].clip(0) ** 2 * parts.standing
             case "neural" | "implicit" | "eras":
                 return getattr(parts, name).scores(users)
             case "graph" | "baskets":

@@ -26,12 +26,12 @@ def learn_ranking(features: Array, barred: Array, wanted: Array, prior: Array, s
     return _learn(features, loss, prior, (_RANK_PENALTY, _RANK_PENALTY), 96, seed)
 
 
-def learn_errors(features: Array, errors: Array, seed: int) -> Network:
+def learn_errors(features: Array, errors: Array, weights: Array, seed: int) -> Network:
     """Learn to predict errors whose size is about 1."""
-    targets = torch.tensor(errors, dtype=torch.float32)
+    targets, counts = (torch.tensor(values, dtype=torch.float32) for values in (errors, weights))
 
     def loss(predicted: Tensor, rows: Tensor) -> Tensor:
-        return (predicted - targets[rows]).square().sum()
+        return (predicted - targets[rows]).square() @ counts[rows]
 
     return _learn(features, loss, np.zeros(features.shape[1], "f"), _RATING_PENALTY, 2048, seed)
 

@@ -1,5 +1,8 @@
 """Ratings predicted by each single model, and by a network that corrects the biases with them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from reviewmine.recommend.arrays import Array, cells, row_dots, slices
@@ -10,6 +13,13 @@ from reviewmine.recommend.ratings import Ratings
 PREDICTORS = ("blend", "popular", "biases", "keywords", "content", "neural")
 _HISTORY = 200
 _PAIRS = 2_000
+_LEARNING_ROWS = 50_000
+
+
+class Errors(NamedTuple):
+    features: Array
+    left: Array
+    weights: Array
 
 
 def predict(parts: Parts, network: Network | None, name: str, users: Array, items: Array) -> Array:
@@ -26,16 +36,21 @@ def predict(parts: Parts, network: Network | None, name: str, users: Array, item
     return values.astype(float).clip(*sorted((parts.ratings.worst, parts.ratings.best)))
 
 
-def fit_predicting(parts: Parts, held: Ratings, seed: int) -> Network:
-    """Learn what the biases leave of the held-out ratings."""
-    from reviewmine.recommend.blend.learning import learn_errors
-
+def errors(parts: Parts, held: Ratings, weight: float, seed: int) -> Errors:
+    """Note what the biases leave of the held-out ratings."""
     rows = held.scored
-    taken = np.sort(np.random.default_rng(seed).permutation(len(rows))[:100_000])
+    taken = np.sort(np.random.default_rng(seed).permutation(len(rows))[:_LEARNING_ROWS])
     pieces = [taken[some] for some in slices(max(len(taken), 1), _PAIRS)]
     pairs = [_Pairs(parts, rows.user[piece], rows.item[piece]) for piece in pieces]
-    features = np.concatenate([some.features() for some in pairs])
-    return learn_errors(features, parts.biases.residuals(rows)[taken] / pairs[0].unit, seed)
+    left = parts.biases.residuals(rows)[taken] / pairs[0].unit
+    return Errors(np.concatenate([p.features() for p in pairs]), left, np.full(len(left), weight))
+
+
+def fit_predicting(lessons: Sequence[Errors], seed: int) -> Network:
+    from reviewmine.recommend.blend.learning import learn_errors
+
+    features, left, weights = map(np.concatenate, zip(*lessons, strict=True))
+    return learn_errors(features, left, weights, seed)
 
 
 class _Pairs:

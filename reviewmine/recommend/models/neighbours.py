@@ -15,6 +15,16 @@ def fit_graph(ratings: Ratings, damping: float) -> Sparse:
     return _walk(ratings.matrix(_is_recent(ratings)), damping)
 
 
+def fit_together(ratings: Ratings) -> Sparse:
+    """Count the raters that near items share, where there are at least two."""
+    roots = np.sqrt(ratings.per_item + 10)
+    cosines = _nearest(scaled(ratings.matrix(_is_recent(ratings)), columns=1 / roots))
+    counts = scaled(cosines, roots, roots)
+    counts.data = counts.data.round() * (counts.data > 1.5)
+    counts.eliminate_zeros()
+    return counts
+
+
 def fit_baskets(ratings: Ratings) -> Sparse:
     """Link items that one user rated on one day."""
     basket = np.r_[0, (np.diff(ratings.user) != 0) | (np.diff(ratings.day) != 0)].cumsum()

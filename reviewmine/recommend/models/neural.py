@@ -1,6 +1,6 @@
 """Neural collaborative filtering as it is saved: embeddings, and a hidden layer over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,10 @@ class Neural:
     def directions(self) -> Array:
         """The items' embeddings, at length 1."""
         return unit(self.embeddings.item)
+
+    def trusted(self, share: float) -> Neural:
+        """Return the model with its corrections to the biases cut to a share."""
+        return replace(self, output=self.output * share)
 
     def cosines(self, items: Array, others: Array) -> Array:
         return np.einsum("ij,ij->i", self.directions[items], self.directions[others])

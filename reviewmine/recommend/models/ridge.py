@@ -30,19 +30,23 @@ def is_solvable(ratings: Ratings) -> bool:
     return min(ratings.users, np.count_nonzero(ratings.per_item)) <= LARGEST_SIDE
 
 
-def fit_ridge(ratings: Ratings, penalty: float) -> Ridge:
+def fit_ridge(ratings: Ratings, penalty: float, damping: float) -> Ridge:
+    """With `damping`, a user who rates many items says less about each."""
     rated = np.flatnonzero(ratings.per_item)
+    lengths = np.maximum(ratings.per_user, 1)
+    seen = scaled(ratings.seen, (lengths / lengths.mean()) ** -damping)
+    raters = seen.T.tocsr()
     if len(rated) <= ratings.users:
-        inverse = _inverse(ratings.raters[rated], penalty)
+        inverse = _inverse(raters[rated], penalty)
         inverse /= -inverse.diagonal().copy()
         np.fill_diagonal(inverse, 0)
         return Ridge(inverse, rated, None)
-    # By the Woodbury identity, the same scores for every item that the user has not rated.
-    inverse, raters = _inverse(ratings.seen, penalty), ratings.raters
+    # By the Woodbury identity, the same order of the items that a user has not rated.
+    inverse = _inverse(seen, penalty)
     leverage = np.concatenate(
         [(raters[s] * (raters[s] @ inverse)).sum(axis=1) for s in slices(ratings.items, 2_000)]
     )
-    return Ridge(-penalty * inverse, rated, scaled(ratings.seen, columns=1 / (1 - leverage)))
+    return Ridge(-penalty * inverse, rated, scaled(seen, columns=1 / (1 - leverage)))
 
 
 def _inverse(rows: Sparse, penalty: float) -> Array:

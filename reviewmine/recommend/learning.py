@@ -1,0 +1,66 @@
+"""Tuning, blending, measuring and refitting, each on its own rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from reviewmine.progress import Progress
+from reviewmine.recommend.blend import predicting, ranking
+from reviewmine.recommend.evaluation import Evaluation, evaluate
+from reviewmine.recommend.fitting import Plan, Tuning, fit_parts, tune_parts
+from reviewmine.recommend.model import Model
+from reviewmine.recommend.parts import Parts
+from reviewmine.recommend.ratings import Ratings
+from reviewmine.recommend.splitting import hold_out
+
+_FOLDED_UP_TO = 200_000  # Ratings. More give the blend enough to learn from in one fold.
+_RANDOM_FOLDS = 2
+_BESIDE_TIME = 0.5
+
+
+def learn(
+    ratings: Ratings, plan: Plan, split: str, progress: Progress
+) -> tuple[Model, Evaluation, Tuning]:
+    """Return the model of all the ratings, and how the same recipe did without a fifth of them."""
+    known, test = hold_out(ratings, split, plan.seed)
+    lessons = _Lessons(plan)
+    with progress.stage("Tuning"):
+        fitted, validation = hold_out(known, split, plan.seed + 1)
+        parts, tuning = tune_parts(fitted, validation, plan)
+        lessons.add(parts, validation, 1)
+        for fitted, validation, weight in _more_folds(known, plan, split):
+            lessons.add(fit_parts(fitted, plan, tuning), validation, weight)
+    with progress.stage("Measuring on held-out ratings"):
+        parts = fit_parts(known, plan, tuning)
+        evaluation = evaluate(lessons.model(parts), test, split, plan.seed, progress.advance)
+    with progress.stage("Fitting to all ratings"):
+        lessons.add(parts, test, 1)
+        del parts
+        return lessons.model(fit_parts(ratings, plan, tuning)), evaluation, tuning
+
+
+def _more_folds(known: Ratings, plan: Plan, split: str) -> Iterator[tuple[Ratings, Ratings, float]]:
+    """Few users of the latest rows have earlier ones, so a split by time gets a random fold too."""
+    if "blend" in plan.models and len(known) <= _FOLDED_UP_TO:
+        for fold in range(1 if split == "time" else _RANDOM_FOLDS):
+            rows = hold_out(known, "random", plan.seed + 2 + fold)
+            yield *rows, _BESIDE_TIME if split == "time" else 1
+
+
+@dataclass
+class _Lessons:
+    """What the single models said of rows that they had not seen, and what those rows held."""
+
+    plan: Plan
+    choices: list[ranking.Choices] = field(default_factory=list)
+    errors: list[predicting.Errors] = field(default_factory=list)
+
+    def add(self, parts: Parts, held: Ratings, weight: float) -> None:
+        if "blend" in self.plan.models:
+            self.choices.append(ranking.choices(parts, held, weight, self.plan.seed))
+            self.errors.append(predicting.errors(parts, held, weight, self.plan.seed))
+
+    def model(self, parts: Parts) -> Model:
+        if not self.choices:
+            return Model(parts)
+        ranker = ranking.fit_ranking(self.choices, self.plan.seed)
+        return Model(parts, ranker, predicting.fit_predicting(self.errors, self.plan.seed))
