@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import reviewmine
+from reviewmine.commands import recommend
 from reviewmine.commands.options import add_inputs, add_options
 from reviewmine.errors import ReviewmineError
 from reviewmine.process import interruptible, tolerate_encodings
@@ -109,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add_options(scrape, ScrapeSettings)
     scrape.set_defaults(run=_scrape)
+    recommend.add_commands(commands)
     return parser
 
 

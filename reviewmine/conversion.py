@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from reviewmine.errors import OutputError
-from reviewmine.files import writing
 from reviewmine.inputs import read_reviews, source_paths
 from reviewmine.progress import Progress
 from reviewmine.reviews import write_csv
@@ -31,7 +29,7 @@ def convert(
     resolved = ReadSettings.resolve(config, **settings)
     target = None if out is None else Path(out).expanduser()
     if target:
-        _check_target(target, source_paths(source))
+        check_csv_target(target, source_paths(source))
     reviews = read_reviews(source, resolved)
     progress = progress or Progress()
     for note in reviews.notes:
@@ -39,10 +37,3 @@ def convert(
     if target:
         write_csv(reviews.table, target)
     return reviews.table
-
-
-def _check_target(out: Path, inputs: list[Path]) -> None:
-    with writing(out):
-        if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-            raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
-    check_csv_target(out)

@@ -38,6 +38,8 @@ class Plan:
 
     models: frozenset[str]
     content: Content | None
+    keywords: list[str]
+    is_dated: bool
     seed: int
 
 
@@ -113,14 +115,15 @@ def _fit(name: str, parts: Parts, choice: tuple[float, ...], seed: int) -> Any:
 
 
 def _untuned(ratings: Ratings, plan: Plan, shrinks: tuple[float, ...]) -> Parts:
-    parts = Parts(ratings, fit_biases(ratings, *shrinks), plan.content)
+    parts = Parts(
+        ratings, fit_biases(ratings, *shrinks), neighbours.fit_together(ratings), plan.content
+    )
     more: dict[str, Any] = {}
     if "keywords" in plan.models and ratings.words is not None:
-        more["keywords"] = fit_keywords(ratings, ratings.words, plan.seed)
+        more["keywords"] = fit_keywords(ratings, ratings.words, plan.keywords, plan.seed)
     if "blend" in plan.models:
-        more["together"] = neighbours.fit_together(ratings)
         more["agreement"] = neighbours.fit_agreement(ratings, parts.residuals)
         more["tastes"] = factors.fit_tastes(ratings, parts.residuals, 8, plan.seed)
-    if "dates" in plan.models:
+    if "blend" in plan.models and plan.is_dated:
         more |= {"baskets": neighbours.fit_baskets(ratings), "eras": factors.fit_eras(ratings)}
     return replace(parts, **more)

@@ -13,6 +13,7 @@ from reviewmine.recommend.models.keywords import Keywords
 from reviewmine.recommend.models.neural import Neural
 from reviewmine.recommend.models.ridge import Ridge
 from reviewmine.recommend.ratings import Ratings
+from reviewmine.recommend.settings import BASELINES
 
 _BLOCK_CELLS = 3_000_000
 _HALF_LIFE = 0.2
@@ -25,6 +26,7 @@ class Parts:
 
     ratings: Ratings
     biases: Biases
+    together: Sparse
     content: Content | None = None
     keywords: Keywords | None = None
     neural: Neural | None = None
@@ -32,7 +34,6 @@ class Parts:
     implicit: Factors | None = None
     ridge: Ridge | None = None
     # These serve the blend alone.
-    together: Sparse | None = None
     baskets: Sparse | None = None
     eras: Factors | None = None
     agreement: Sparse | None = None
@@ -42,9 +43,7 @@ class Parts:
     def names(self) -> list[str]:
         """The models that can rank items."""
         fitted = ("keywords", "content", "neural", "graph", "implicit", "ridge")
-        return ["popular", "trending", "biases"] + [
-            name for name in fitted if getattr(self, name) is not None
-        ]
+        return [*BASELINES, *(name for name in fitted if getattr(self, name) is not None)]
 
     @property
     def block(self) -> int:
@@ -177,7 +176,9 @@ class Block:
             case "trending":
                 return parts.trending
             case "biases":
-                return parts.biases.item * np.sign(parts.ratings.best - parts.ratings.worst, dtype="f")
+                return parts.biases.item * np.sign(
+                    parts.ratings.best - parts.ratings.worst, dtype="f"
+                )
             case "keywords" if parts.keywords:
                 return (parts.keywords.neighbours(users) @ parts.liked).toarray()
             case "content":

@@ -82,7 +82,9 @@ class Ratings:
     @cached_property
     def liking(self) -> Array:
         """Each rating from 0 for the worst to 1 for the best. A row without one counts as 0.75."""
-        return np.nan_to_num((self.value - self.worst) / (self.best - self.worst), nan=0.75).astype(np.float32)
+        return np.nan_to_num((self.value - self.worst) / (self.best - self.worst), nan=0.75).astype(
+            np.float32
+        )
 
     @cached_property
     def is_liked(self) -> Array:

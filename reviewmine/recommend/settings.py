@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from reviewmine.settings import ReadSettings, encoder, one_of, option, text
+from reviewmine.settings import Options, ReadSettings, encoder, one_of, option, text, whole
 
 MODELS = {
     "blend": "all the others, weighed on validation rows",
     "popular": "the most rated items; predicts the mean rating",
+    "trending": "the items with the most good ratings, recent ones counting most",
     "biases": "the mean, plus how each user rates and each item is rated",
     "keywords": "what users who write with the same keywords rated highly",
     "content": "likeness of title, author and category",
@@ -16,7 +17,7 @@ MODELS = {
     "implicit": "matrix factorisation of who rated what (ALS)",
     "ridge": "closed-form item-to-item ridge regression (EASE)",
 }
-BASELINES = ("popular", "biases")
+BASELINES = ("popular", "trending", "biases")
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,11 @@ class RecommendSettings(ReadSettings):
         None, encoder, "a sentence-transformers model for items' details, or none", "NAME"
     )
     device: str | None = option(None, text, "the encoder's device (default: a GPU if any)", "NAME")
+
+
+@dataclass(frozen=True)
+class Query(Options):
+    """What is asked of a trained recommender."""
+
+    k: int = option(10, whole(1), "how many items")
+    model: str | None = option(None, one_of(*MODELS), "one of the models inside a blend")

@@ -1,6 +1,7 @@
 """Our CSV files, which a spreadsheet can open safely and which read back as they were."""
 
 import codecs
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -17,9 +18,11 @@ _FORMULA = r"'*[=+\-@\t\r]"
 _OTHER_FORMATS = {".xlsx", ".xls", ".json", ".jsonl", ".parquet", ".tsv", ".gz", ".zip"}
 
 
-def check_csv_target(out: Path) -> None:
-    """Refuse a path that is no file, or whose name promises another format."""
+def check_csv_target(out: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a path that is an input or no file, or whose name promises another format."""
     with writing(out):
+        if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+            raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
         is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
     if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
         raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")

@@ -13,10 +13,12 @@ _HIDDEN = 32
 _STEPS = 400
 _RATE = 0.02
 _RANK_PENALTY = 10.0
-_RATING_PENALTY = (100.0, 100.0)
+_RATING_PENALTY = (1000.0, 150.0)
 
 
-def learn_ranking(features: Array, barred: Array, wanted: Array, prior: Array, seed: int) -> Network:
+def learn_ranking(
+    features: Array, barred: Array, wanted: Array, prior: Array, seed: int
+) -> Network:
     """Learn to give the `wanted` items in each user's row of candidates the largest chances."""
     shift, weights = torch.from_numpy(barred.clip(-1e4)), torch.from_numpy(wanted)
 

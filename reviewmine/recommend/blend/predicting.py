@@ -92,7 +92,9 @@ class _Pairs:
         user, item = parts.biases.user[users] / self.unit, parts.biases.item[items] / self.unit
         scatter = np.sqrt(self._mean(pair, left**2, *weightings["all"])[0])
         columns += [user, item, scatter, user * item, scatter * item]
-        columns += [self._mean(pair, rated.liking[rows] == end, *weightings["all"])[0] for end in (0, 1)]
+        columns += [
+            self._mean(pair, rated.liking[rows] == end, *weightings["all"])[0] for end in (0, 1)
+        ]
         columns += [np.log1p(rated.per_user[users]), np.log1p(rated.per_item[items])]
         columns += [self.correction(name) / self.unit for name in ("neural", "keywords")]
         columns += [shared[items] / self.unit for shared in parts.kin_biases]
@@ -110,5 +112,7 @@ class _Pairs:
         assert parts.keywords
         pair, rows = parts.by_item.history(self._items, _HISTORY)
         vectors = parts.keywords.vectors
-        cosines = np.einsum("ij,ij->i", vectors[self._users[pair]], vectors[parts.by_item.item[rows]])
+        cosines = np.einsum(
+            "ij,ij->i", vectors[self._users[pair]], vectors[parts.by_item.item[rows]]
+        )
         return self._mean(pair, parts.by_item.value[rows], cosines.clip(0) ** 2, 2)[0]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reviewmine.recommend.arrays import Array, pick, places, slices, top
+from reviewmine.recommend.arrays import Array, pick, places, slices
 from reviewmine.recommend.blend.network import Network
 from reviewmine.recommend.measuring import some_users
 from reviewmine.recommend.parts import Block, Parts

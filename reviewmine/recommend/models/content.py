@@ -69,14 +69,17 @@ class Content:
         vectors = self.meaning.vectors
         return (words + np.einsum("ij,ij->i", vectors[items], vectors[others])) / 2
 
-    def like_text(self, text: str, encoded: Array | None) -> Array:
-        """Return every item's likeness to a description."""
+    def words_in(self, text: str) -> Sparse:
+        """Return a description as a row like those of `words`."""
         numbers = {word: number for number, word in enumerate(self.vocabulary)}
-        query = unit_rows(scaled(_marks([words_of(text)], numbers), columns=self.rarity))
-        words = (self.words @ query.T).toarray()[:, 0]
-        if not self.meaning or encoded is None:
-            return words
-        return (words + self.meaning.vectors @ self.meaning.place(encoded)) / 2
+        return unit_rows(scaled(_marks([words_of(text)], numbers), columns=self.rarity))
+
+    def like(self, words: Sparse, meaning: Array | None) -> Array:
+        """Return every item's likeness to one description."""
+        shared = (self.words @ words.T).toarray()[:, 0]
+        if not self.meaning or meaning is None:
+            return shared
+        return (shared + self.meaning.vectors @ meaning) / 2
 
 
 def words_of(text: str) -> list[str]:

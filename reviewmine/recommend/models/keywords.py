@@ -21,6 +21,7 @@ class Keywords:
     vectors: Array
     weights: Sparse
     """Each user's weightiest words."""
+    vocabulary: list[str]
 
     def neighbours(self, users: Array) -> Sparse:
         """Return a row for each user, with their cosine to their nearest other users."""
@@ -48,7 +49,7 @@ def count_words(texts: Sequence[str]) -> tuple[Sparse | None, list[str]]:
     return (counts[:, kept], words[kept].tolist()) if len(kept) else (None, [])
 
 
-def fit_keywords(ratings: Ratings, words: Sparse, seed: int) -> Keywords:
+def fit_keywords(ratings: Ratings, words: Sparse, vocabulary: list[str], seed: int) -> Keywords:
     from sklearn.utils.extmath import randomized_svd
 
     rows = np.arange(len(ratings))
@@ -61,7 +62,7 @@ def fit_keywords(ratings: Ratings, words: Sparse, seed: int) -> Keywords:
     size = min(_DIMENSIONS, *weights.shape)
     directions = randomized_svd(weights, size, n_iter=2, random_state=seed)[2]
     vectors = weights @ directions.T
-    return Keywords(unit(vectors).astype(np.float32), _weightiest(weights))
+    return Keywords(unit(vectors).astype(np.float32), _weightiest(weights), vocabulary)
 
 
 def _weightiest(weights: Sparse) -> Sparse:

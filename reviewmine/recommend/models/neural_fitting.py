@@ -78,7 +78,9 @@ class _Network:
         owner = torch.from_numpy(owners)
         sums = torch.zeros_like(own).index_add(0, owner, item)
         others = torch.bincount(owner)[owner, None] - 1
-        user = (own.index_select(0, owner) + sums.index_select(0, owner) - item) / (others + 1).sqrt()
+        user = (own.index_select(0, owner) + sums.index_select(0, owner) - item) / (
+            others + 1
+        ).sqrt()
 
         right = (user * item).sum(1, keepdim=True) + _rows(self.appeal, items)
         wrong = torch.addmm(_rows(self.appeal, rivals).T, user, rival.T)

@@ -101,7 +101,9 @@ def _read_tables(
         table, date_notes = _typed(raw, columns, settings)
         taken = {name for role in (*_ROLES, "title") for name in columns.get(role, [])}
         beside, described = details_beside(raw, columns["product"][0], taken, settings)
-        names = {said: " + ".join(columns[role]) for role, said in _ROLES.items() if role in columns}
+        names = {
+            said: " + ".join(columns[role]) for role, said in _ROLES.items() if role in columns
+        }
         tables.append(table)
         details.append(beside)
         said = [f"Took {taken_from(names | described)}.", *raw.notes, *doubts, *date_notes]
@@ -133,7 +135,9 @@ def _typed(
     return pd.DataFrame(table | {"date": dates, "text": text, "verified": verified}), notes
 
 
-def _usable_rows(table: pd.DataFrame, settings: RecommendSettings, notes: list[str]) -> pd.DataFrame:
+def _usable_rows(
+    table: pd.DataFrame, settings: RecommendSettings, notes: list[str]
+) -> pd.DataFrame:
     """Narrow the rows as asked, and keep one for each pair of a known user and an item."""
     table, narrowing_notes = narrow(table, settings)
     notes += narrowing_notes
