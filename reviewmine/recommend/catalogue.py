@@ -53,12 +53,10 @@ class Catalogue:
         """Return the item with this id, this title, or these words in its title."""
         if number := numbers(self.table.index, pd.Series([name], dtype="str"))[0]:
             return int(number)
-        titles, key = self._titles, _key(name)
-        found = titles[titles == key]
-        if key and found.empty:
-            found = titles
-            for word in sorted(set(key.split()), key=len, reverse=True):
-                found = found[(" " + found + " ").str.contains(f" {word} ", regex=False)]
+        key = _key(name)
+        found = self._titles[self._titles == key]
+        if found.empty:
+            found = self._with_words(key.split())
         if found.empty:
             raise InputError(self._missing(name))
         number, others = int(found.index[0]), self.table.index[found.index[1:]]
@@ -69,6 +67,12 @@ class Catalogue:
         )
         return number
 
+    def _with_words(self, words: list[str]) -> pd.Series:
+        found = self._titles if words else self._titles[:0]
+        for word in sorted(set(words), key=len, reverse=True)[:50]:
+            found = found[(" " + found + " ").str.contains(f" {word} ", regex=False)]
+        return found
+
     def _missing(self, name: str) -> str:
         titles = self._titles.drop_duplicates()
         if titles.empty:
@@ -77,11 +81,15 @@ class Catalogue:
                 f"{quoted(self.table.index[self._counts.argmax()])}, or train with --items to "
                 "name it by its title."
             )
-        near = difflib.get_close_matches(_key(name)[:200], titles.tolist()[:50_000], 3, 0.7)
-        offered = " or ".join(self.names[titles.index[titles.isin(near)]])
+        known = {word for title in titles.tolist() for word in title.split()}
+        mended = [
+            word if word in known else next(iter(difflib.get_close_matches(word, known, 1, 0.75)), "?")
+            for word in _key(name[:200]).split()[:12]
+        ]
+        near = " or ".join(dict.fromkeys(self.names[self._with_words(mended).index[:3]]))
         return (
             f"There is no item with the id or title {quoted(name)}. "
-            + (f"Did you mean {offered}? " if near else "")
+            + (f"Did you mean {near}? " if near else "")
             + "To find items like one that is not in the catalogue, describe it and add --new."
         )
 

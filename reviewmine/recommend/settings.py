@@ -6,7 +6,7 @@ from typing import Any
 from reviewmine.settings import Options, ReadSettings, encoder, one_of, option, text, whole
 
 MODELS = {
-    "blend": "all the others, weighed on validation rows",
+    "blend": "the single models together, weighed on validation rows",
     "popular": "the most rated items; predicts the mean rating",
     "trending": "the items with the most good ratings, recent ones counting most",
     "biases": "the mean, plus how each user rates and each item is rated",

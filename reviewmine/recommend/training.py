@@ -80,7 +80,7 @@ def _models(data: Data, name: str) -> frozenset[str]:
     ratings, lacks = data.ratings, {}
     if ratings.words is None:
         lacks["keywords"] = "reviews that share some words. Name their column with --text-column"
-    if not (data.items != "").any(axis=None):
+    if not any(descriptions(data.items)):
         lacks["content"] = "items' titles, authors or categories. Give them with --items"
     if not ridge.is_solvable(ratings):
         lacks["ridge"] = (

@@ -30,7 +30,9 @@ def predict(parts: Parts, network: Network | None, name: str, users: Array, item
         if name == "popular":
             values[some] = parts.biases.mean
         elif name == "blend" and network:
-            values[some] += network(pairs.features()) * pairs.unit
+            is_known = parts.ratings.per_user[users[some]] > 0
+            is_known |= parts.is_offered[items[some]]
+            values[some] += network(pairs.features()) * pairs.unit * is_known
         elif name in PREDICTORS:
             values[some] += pairs.correction(name)
     return values.astype(float).clip(*sorted((parts.ratings.worst, parts.ratings.best)))

@@ -149,7 +149,7 @@ class Choices:
 
 
 def choices(parts: Parts, held: Ratings, weight: float, seed: int) -> Choices:
-    """Note which candidates were rated. A rating counts by how good it is, so the worst does not."""
+    """Note which candidates were rated. A rating counts by how good it is."""
     most = min(_LEARNING_USERS, _LEARNING_CELLS // held.items)
     known = held.take(parts.ratings.per_user[held.user] > 0)
     users = some_users(known, most, seed) if len(known) else np.zeros(1, int)

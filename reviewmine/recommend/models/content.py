@@ -56,7 +56,10 @@ class Content:
 
     def likeness(self, tastes: Sparse) -> dict[str, Array]:
         """Return, in each view, every item's likeness to each row's weighted sum of items."""
-        found = {name: (tastes @ m @ back).toarray() for name, (m, back) in self.views.items()}
+        views = {name: view for name, view in self.views.items() if name != "words"}
+        found = {name: (tastes @ m @ back).toarray() for name, (m, back) in views.items()}
+        # Most items share some word, and then a dense product is much the quicker.
+        found["words"] = np.ascontiguousarray((self.words @ (tastes @ self.words).T.toarray()).T)
         if self.meaning:
             found["meaning"] = tastes @ self.meaning.vectors @ self.meaning.vectors.T
         return found
@@ -88,14 +91,13 @@ def words_of(text: str) -> list[str]:
 
 def descriptions(items: pd.DataFrame) -> list[str]:
     """Return one line for each item, as the encoder reads it."""
-    shared = [name for name in ("author", "category") if _is_everywhere(items[name])]
-    rows = items[["title", "author", "category"]].drop(columns=shared).itertuples(index=False)
+    rows = _telling(items).itertuples(index=False)
     return [". ".join(filter(None, row)).replace("\n", ", ")[:_LONGEST] for row in rows]
 
 
 def fit_content(items: pd.DataFrame, encoded: Array | None) -> Content:
     """`encoded` has the encoder's vector for each description that is not empty."""
-    texts = descriptions(items)
+    texts, items = descriptions(items), _telling(items)
     words, vocabulary, rarity = _tf_idf([words_of(text) for text in texts], fewest=1)
     author, category, title = (
         _tf_idf([_names(cell) for cell in items[name].tolist()], fewest=2)[0]
@@ -103,6 +105,11 @@ def fit_content(items: pd.DataFrame, encoded: Array | None) -> Content:
     )
     meaning = None if encoded is None else _meaning(encoded, np.array(list(map(bool, texts))))
     return Content(words, author, category, title, vocabulary, rarity, meaning)
+
+
+def _telling(items: pd.DataFrame) -> pd.DataFrame:
+    """Blank out an author or a category that is the same for all."""
+    return items.assign(**{n: "" for n in ("author", "category") if _is_everywhere(items[n])})
 
 
 def _is_everywhere(cells: pd.Series) -> bool:

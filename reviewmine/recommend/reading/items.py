@@ -145,12 +145,10 @@ def _key(raw: RawTable, known: pd.DataFrame, given: str | None) -> tuple[str, bo
 
 def _details(raw: RawTable, key: str, columns: dict[str, str]) -> pd.DataFrame:
     rows = raw.cells[(raw.cells[key] != "") & ~raw.cells[key].duplicated()]
-    details = {
-        role: [_tidy(cell, role) for cell in rows[columns[role]].tolist()]
-        if columns.get(role)
-        else ""
-        for role in DETAILS
-    }
+    details: dict[str, Any] = dict.fromkeys(DETAILS, "")
+    for role in filter(columns.get, DETAILS):
+        codes, distinct = rows[columns[role]].factorize()
+        details[role] = pd.array([_tidy(cell, role) for cell in distinct.tolist()], "str")[codes]
     return pd.DataFrame(details, index=pd.Index(rows[key].array), dtype="str")
 
 

@@ -82,6 +82,11 @@ def read_data(source: Any, items: Any, settings: RecommendSettings) -> Data:
         *scale,
         words,
     )
+    if twins := _twins(ratings):
+        notes.append(
+            f"{counted(twins, 'item')} each have just the same raters as another, as variants that "
+            "share their reviews do. A random split flatters every model that learns this."
+        )
     return Data(ratings, users, details, keywords, columns, notes)
 
 
@@ -171,6 +176,14 @@ def _check_enough(table: pd.DataFrame) -> None:
             f"users who each rated two items or more (here {regulars:,}). Give more ratings, "
             "or check --user-column and --item-column."
         )
+
+
+def _twins(ratings: Ratings) -> int:
+    """Count the items whose ten or more raters are the same as another item's."""
+    marks = np.random.default_rng(0).random(ratings.users)
+    sums = pd.Series(np.bincount(ratings.item, marks[ratings.user], ratings.items))
+    twins = sums[ratings.per_item >= 10]
+    return int(twins.duplicated(keep=False).sum())
 
 
 def _days(dates: pd.Series, notes: list[str]) -> np.ndarray:
