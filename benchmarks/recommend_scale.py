@@ -52,7 +52,9 @@ def invent(count: int, folder: Path) -> None:
 def timed(*arguments: object) -> None:
     """Run a recommend command, and print its time and its peak of memory."""
     start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "reviewmine", "recommend", *map(str, arguments)])
+    child = subprocess.Popen(
+        [sys.executable, "-m", "reviewmine", "recommend", *map(str, arguments)]
+    )
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{arguments[0]} failed")

@@ -83,7 +83,9 @@ class Catalogue:
             )
         known = {word for title in titles.tolist() for word in title.split()}
         mended = [
-            word if word in known else next(iter(difflib.get_close_matches(word, known, 1, 0.75)), "?")
+            word
+            if word in known
+            else next(iter(difflib.get_close_matches(word, known, 1, 0.75)), "?")
             for word in _key(name[:200]).split()[:12]
         ]
         near = " or ".join(dict.fromkeys(self.names[self._with_words(mended).index[:3]]))
