@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import csr_array as Sparse
 
 Array = np.ndarray
-Sparse = sparse.csr_array
 
 _GROUP = 32
 

@@ -88,7 +88,7 @@ def _best_epoch(parts: Parts, ndcg: Callable[[Any], float], seed: int) -> tuple[
     """Try every second epoch, until one is no better than the last."""
     most = int(np.clip(_EPOCH_ROWS // len(parts.ratings), 2, _MOST_EPOCHS))
     epochs = enumerate(neural_epochs(parts.ratings, parts.residuals, seed), 1)
-    best, chosen = -1.0, (0, None)
+    best = -1.0
     for epoch, model in islice(epochs, 1, most, 2):
         if (score := ndcg(model)) <= best:
             break

@@ -38,6 +38,8 @@ class Parts:
     eras: Factors | None = None
     agreement: Sparse | None = None
     tastes: Factors | None = None
+    left_out: Sparse | None = None
+    """Ratings that nothing was fitted to, but whose items are not to be suggested either."""
 
     @property
     def names(self) -> list[str]:
@@ -82,8 +84,8 @@ class Parts:
         """The residuals, with users and items in each other's places."""
         rows = self.ratings.scored
         order = np.lexsort((rows.day, rows.item))
-        columns = (c[order] for c in (rows.item, rows.user, self.scored_residuals, rows.day))
-        return Ratings(*columns, rows.items, rows.users, rows.worst, rows.best)
+        item, user, left = rows.item[order], rows.user[order], self.scored_residuals[order]
+        return Ratings(item, user, left, rows.day[order], rows.items, rows.users, 0, 1)
 
     @cached_property
     def kin_biases(self) -> list[Array]:
@@ -137,7 +139,9 @@ class Block:
         The rest have next to nothing, in order of popularity, which breaks ties at 0.
         """
         barred = np.tile(self.parts.floor, (len(self), 1))
-        barred[self.parts.ratings.seen[self.users].nonzero()] = -np.inf
+        for rated in (self.parts.ratings.seen, self.parts.left_out):
+            if rated is not None:
+                barred[rated[self.users].nonzero()] = -np.inf
         return barred
 
     @cached_property

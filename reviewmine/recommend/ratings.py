@@ -52,6 +52,11 @@ class Ratings:
         lengths = np.minimum(self.per_user[users], most)
         return runs(self.ends[users] - lengths, lengths)
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and the highest rating. On some scales the lowest is the best."""
+        return min(self.worst, self.best), max(self.worst, self.best)
+
     @cached_property
     def seen(self) -> Sparse:
         return self.matrix(np.ones(len(self)))

@@ -5,14 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from reviewmine.recommend.arrays import Array, Sparse, cells, row_dots
+from reviewmine.mining.words import word_list
+from reviewmine.recommend.arrays import Array, Sparse, cells, row_dots, slices
 from reviewmine.recommend.catalogue import Catalogue
 from reviewmine.recommend.parts import Parts
 from reviewmine.reviews.wording import counted, listed
 
 NEW_USER = "Popular, since this user has no ratings"
 _HISTORY = 200
+_AT_ONCE = 2_500
 _LEAST_LIKENESS = 0.15
+_DISLIKED = 1 / 3
 _LEAST_PULL = 0.05
 _OWN_GROUND = {"content": "content", "keywords": "keywords"} | dict.fromkeys(
     ("neural", "graph", "implicit", "ridge"), "raters"
@@ -45,8 +48,9 @@ class Reasons:
         for turn in np.argsort(-strengths, axis=1).T:
             for number, ground in enumerate(pulls):
                 is_due = (turn == number) & (strengths[:, number] > _LEAST_PULL) & (reasons == "")
-                if is_due.any():
-                    reasons[is_due] = tellers[ground](users[is_due], items[is_due])
+                due = np.flatnonzero(is_due)
+                for rows in (due[some] for some in slices(len(due), _AT_ONCE)):
+                    reasons[rows] = tellers[ground](users[rows], items[rows])
         return np.where(reasons == "", self._standing[items], reasons)
 
     def for_item(self, item: int, others: Array) -> list[str]:
@@ -58,7 +62,7 @@ class Reasons:
             ". ".join(filter(None, [alike, f"{_people(count)} rated both" if count else ""]))
             for alike, count in facts
         ]
-        return [text or "Rated by people with similar ratings" for text in said]
+        return [text or "Faintly alike, with no rater in common" for text in said]
 
     def for_description(self, words: Sparse, others: Array) -> list[str]:
         assert self._parts.content
@@ -83,11 +87,15 @@ class Reasons:
     def _anchors(
         self, users: Array, items: Array, tie: Callable[[Array, Array], Array]
     ) -> tuple[Array, Array]:
-        """Return the user's own rating that is most tied to each item, and how strongly."""
+        """Return the user's own rating that is most tied to each item, and how strongly.
+
+        An item that the user disliked is no reason for another.
+        """
         ratings = self._parts.ratings
         owners, rows = ratings.history(users, _HISTORY)
         ties = tie(ratings.item[rows], items[owners])
-        order = np.lexsort((ties * (0.1 + ratings.liking[rows]), owners))
+        ties = ties * (ratings.liking[rows] > _DISLIKED)
+        order = np.lexsort((ties * ratings.liking[rows], owners))
         strongest = order[np.bincount(owners).cumsum() - 1]
         return rows[strongest], ties[strongest]
 
@@ -113,7 +121,7 @@ class Reasons:
         assert content
         rows, ties = self._anchors(users, items, content.between)
         common = self._in_common(ratings.item[rows], items)
-        is_telling = (ties > _LEAST_LIKENESS) & (ratings.liking[rows] > 1 / 3)
+        is_telling = ties > _LEAST_LIKENESS
         return [
             f"Like {own}. {alike}".removesuffix(". ") if tells else ""
             for own, alike, tells in zip(self._own(rows), common, is_telling, strict=True)
@@ -165,7 +173,7 @@ class Reasons:
     def _shared_words(self, products: Sparse) -> list[str]:
         assert self._parts.content
         shared = _weightiest(products, self._parts.content.vocabulary)
-        return [f"Both mention {words}" if words else "Near in meaning" for words in shared]
+        return [f"Both mention {words}" if words else "Described alike" for words in shared]
 
 
 def _people(count: int) -> str:
@@ -190,6 +198,9 @@ def _shared_raters(parts: Parts, items: Array, others: Array) -> Array:
 
 def _weightiest(weights: Sparse, words: list[str]) -> list[str]:
     """List the three words with the most weight in each row."""
+    stop_words = word_list("stop-en")
+    weights.data *= np.array([words[c] not in stop_words for c in weights.indices.tolist()], bool)
+    weights.eliminate_zeros()
     rows = weights.tocoo().row
     columns = weights.indices[np.lexsort((-weights.data, rows))].tolist()
     ends = zip(weights.indptr[:-1].tolist(), weights.indptr[1:].tolist(), strict=True)

@@ -42,15 +42,21 @@ def model_folder(path: str | PathLike[str]) -> ModelFolder:
     return ModelFolder(path, "recommend", FORMAT)
 
 
-def load(folder: str | PathLike[str], *, progress: Progress | None = None) -> Recommender:
-    """Return the recommender that `train` saved in a folder."""
+def load(
+    folder: str | PathLike[str], *, encoder: Any = None, progress: Progress | None = None
+) -> Recommender:
+    """Return the recommender that `train` saved in a folder.
+
+    An `encoder` that was an object is not saved. Pass it again to compare new items by meaning.
+    """
     saved = model_folder(folder)
     with saved.loading() as about:
         model = unpack(Model, saved.path / "arrays.npz")
         users = pd.Index(pd.read_parquet(saved.path / "users.parquet")["user"])
         items = pd.read_parquet(saved.path / "items.parquet")
         evaluation = Evaluation(**about.pop("evaluation"))
-        return Recommender(model, users, items, evaluation, about, progress, saved.path)
+        encoder = encoder or about["encoder"]
+        return Recommender(model, users, items, evaluation, about, progress, encoder, saved.path)
 
 
 class Recommender:
@@ -68,11 +74,12 @@ class Recommender:
         evaluation: Evaluation,
         about: dict[str, Any],
         progress: Progress | None = None,
+        encoder: Any = None,
         folder: Path | None = None,
     ) -> None:
         self._model, self._parts, self._users = model, model.parts, users
         self._catalogue = Catalogue(items, model.parts.ratings.per_item)
-        self._progress = progress or Progress()
+        self._progress, self._encoder = progress or Progress(), encoder
         self.evaluation, self.about, self.folder = evaluation, about, folder
 
     def __repr__(self) -> str:
@@ -178,8 +185,9 @@ class Recommender:
                     f"{quoted(unknown.iloc[0])}: predicted from what is known of the {other}."
                 )
         known = np.array(["neither", "user", "item", "both"])[(users > 0) + 2 * (items > 0)]
-        worst, best = sorted((self._parts.ratings.worst, self._parts.ratings.best))
-        predicted = self._model.predict(name, users, items).round(4).clip(worst, best)
+        predicted = (
+            self._model.predict(name, users, items).round(4).clip(*self._parts.ratings.bounds)
+        )
         return _written(table.assign(predicted=predicted, known=known), target)
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -237,11 +245,13 @@ class Recommender:
         )
 
     def _like_description(self, text: str) -> tuple[Any, Array]:
-        content, encoder = self._parts.content, self.about["encoder"]
+        content, encoder = self._parts.content, self._encoder
         if not content:
             raise InputError("This model knows no items' details. Train it again with --items.")
         words, meaning = content.words_in(text), None
-        if text and encoder and content.meaning:
+        if content.meaning and not encoder:
+            self._progress.note("The encoder was not saved, so only words are compared.")
+        elif content.meaning and text:
             meaning = content.meaning.place(encode([text], encoder, None, self._progress)[0])
         return words, content.like(words, meaning)
 

@@ -6,7 +6,7 @@ from reviewmine.recommend.arrays import Array
 from reviewmine.recommend.parts import Parts
 
 _WEIGHTS = {"graph": 1.0, "neural": 0.3, "content": 0.7}
-_FEW = 5  # Ratings. An item with so many gets half of its likeness by raters.
+_FEW = 5  # Ratings. Likeness by raters is shrunk as if each item had so many more.
 
 
 def ways(parts: Parts) -> list[str]:
@@ -17,7 +17,7 @@ def ways(parts: Parts) -> list[str]:
 def likeness(parts: Parts, name: str, item: int) -> Array:
     """Return every item's likeness to one, up to 1. It is 0 where the model knows of none."""
     ratings, content = parts.ratings, parts.content
-    sure = np.sqrt(ratings.per_item / (ratings.per_item + _FEW))
+    sure = ratings.per_item / (ratings.per_item + _FEW)
     if name == "graph":
         shared = (ratings.raters[[item]] @ ratings.seen).toarray()[0]
         return shared / np.sqrt((ratings.per_item + _FEW) * (ratings.per_item[item] + _FEW))

@@ -1,5 +1,6 @@
 """The `recommend train` job."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 from os import PathLike
 from typing import Any
@@ -51,15 +52,16 @@ def train(
     content, encoder = _content(data, resolved, progress)
     plan = Plan(models, content, data.keywords, data.ratings.is_dated, resolved.seed)
     model, evaluation, tuning = learn(data.ratings, plan, split, progress)
+    model = replace(model, parts=replace(model.parts, left_out=data.left_out))
     about = {
         "model": resolved.model,
-        "encoder": encoder,
+        "encoder": encoder if isinstance(encoder, str) else None,
         "seed": resolved.seed,
         "tuning": {name: list(values) for name, values in tuning.items()},
         "columns": data.columns,
         "notes": data.notes,
     }
-    recommender = Recommender(model, data.users, data.items, evaluation, about, progress)
+    recommender = Recommender(model, data.users, data.items, evaluation, about, progress, encoder)
     if out is not None:
         with progress.stage("Saving"):
             recommender.save(out)
@@ -94,8 +96,8 @@ def _models(data: Data, name: str) -> frozenset[str]:
 
 def _content(
     data: Data, settings: RecommendSettings, progress: Progress
-) -> tuple[Content | None, str | None]:
-    """Return the model of the items' details, and its encoder if that can be loaded by name."""
+) -> tuple[Content | None, Any]:
+    """Return the model of the items' details, and its encoder if it has one."""
     if not (texts := list(filter(None, descriptions(data.items)))):
         return None, None
     encoder, encoded = settings.encoder, None
@@ -104,6 +106,6 @@ def _content(
         encoder = default_encoder(texts, progress) if is_used else "none"
     with progress.stage("Comparing the items' details"):
         if encoder != "none":
+            encoder = full_name(encoder) if isinstance(encoder, str) else encoder
             encoded = encode(texts, encoder, settings.device, progress)
-        is_named = isinstance(encoder, str) and encoder != "none"
-        return fit_content(data.items, encoded), full_name(encoder) if is_named else None
+        return fit_content(data.items, encoded), None if encoded is None else encoder

@@ -46,6 +46,7 @@ def test_the_reasons_are_true(trained, shop):
     for row, (count, title, stars) in claims.dropna().iterrows():
         own = shop[(shop["user"] == found["user"][row]) & (shop["item"].map(titles) == title)]
         assert own["rating"].tolist() == [int(stars)]
+        assert int(stars) > 2
         assert len(raters[found["item"][row]] & raters[own["item"].item()]) == int(count)
 
 

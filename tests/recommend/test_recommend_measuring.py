@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reviewmine import recommend
+from reviewmine import ReviewmineError, recommend
 from reviewmine.recommend import summary
 from reviewmine.recommend.arrays import top
 from reviewmine.recommend.measuring import hits
@@ -97,7 +97,7 @@ def test_the_best_scores_are_found(width):
 
 def test_a_large_catalogue_gets_no_dense_matrix(tmp_path):
     table = noise(6_000, 20_000, 2)
-    with pytest.raises(Exception, match="at most 5,000"):
+    with pytest.raises(ReviewmineError, match="at most 5,000"):
         recommend.train(table, model="ridge")
     recommend.train(table, tmp_path / "model", model="graph")
     assert (tmp_path / "model" / "arrays.npz").stat().st_size < 2e6

@@ -61,6 +61,13 @@ def test_a_row_without_a_rating_still_is_not_suggested(shop):
     assert model.predict(shop)["predicted"].mean() == pytest.approx(shop["rating"].mean(), abs=0.2)
 
 
+def test_what_was_rated_before_since_is_not_suggested(shop, tmp_path):
+    recommend.train(shop, tmp_path / "model", model="graph", since="2025-05-01")
+    model = recommend.load(tmp_path / "model")
+    assert model.items["ratings"].sum() == (shop["date"] >= "2025-05-01").sum()
+    assert model.for_user(model.users).merge(shop, on=["user", "item"]).empty
+
+
 def test_details_are_read_from_their_table_or_beside_the_ratings(shop, tmp_path):
     books = bookshop.books().set_index("item").sort_index()
     renamed = books.assign(author=[str([name]) for name in books["author"]]).reset_index()

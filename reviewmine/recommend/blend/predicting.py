@@ -12,7 +12,7 @@ from reviewmine.recommend.ratings import Ratings
 
 PREDICTORS = ("blend", "popular", "biases", "keywords", "content", "neural")
 _HISTORY = 200
-_PAIRS = 2_000
+_PAIRS = 1_000
 _LEARNING_ROWS = 50_000
 
 
@@ -35,7 +35,7 @@ def predict(parts: Parts, network: Network | None, name: str, users: Array, item
             values[some] += network(pairs.features()) * pairs.unit * is_known
         elif name in PREDICTORS:
             values[some] += pairs.correction(name)
-    return values.astype(float).clip(*sorted((parts.ratings.worst, parts.ratings.best)))
+    return values.astype(float).clip(*parts.ratings.bounds)
 
 
 def errors(parts: Parts, held: Ratings, weight: float, seed: int) -> Errors:
@@ -80,6 +80,7 @@ class _Pairs:
         parts, users, items, rated = self._parts, self._users, self._items, self._rated
         pair, rows = rated.history(users, _HISTORY)
         own, other, left = items[pair], rated.item[rows], parts.scored_residuals[rows] / self.unit
+        weightings: dict[str, tuple[Array, float]]
         weightings = {"all": (np.ones(len(rows)), 1), "latest": (rated.recency[rows] ** 2, 1)}
         for name in ("graph", "agreement"):
             weightings[name] = cells(getattr(parts, name), own, other), 0.2
@@ -90,6 +91,7 @@ class _Pairs:
             for name, (matrix, _) in content.views.items():
                 if name != "words":
                     weightings[name] = row_dots(matrix[own], matrix[other]), 1
+        columns: list[Array | float]
         columns = [c for pulls in weightings.values() for c in self._mean(pair, left, *pulls)]
         user, item = parts.biases.user[users] / self.unit, parts.biases.item[items] / self.unit
         scatter = np.sqrt(self._mean(pair, left**2, *weightings["all"])[0])

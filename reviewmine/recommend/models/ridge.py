@@ -27,7 +27,7 @@ class Ridge:
 
 
 def is_solvable(ratings: Ratings) -> bool:
-    return min(ratings.users, np.count_nonzero(ratings.per_item)) <= LARGEST_SIDE
+    return min(ratings.users, int(np.count_nonzero(ratings.per_item))) <= LARGEST_SIDE
 
 
 def fit_ridge(ratings: Ratings, penalty: float, damping: float) -> Ridge:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from reviewmine.errors import InputError
 from reviewmine.inputs import raw_tables
+from reviewmine.recommend.arrays import Sparse
 from reviewmine.recommend.models.keywords import count_words
 from reviewmine.recommend.ratings import Ratings
 from reviewmine.recommend.reading.columns import rating_columns, untyped
@@ -41,6 +42,8 @@ class Data:
     """
 
     ratings: Ratings
+    left_out: Sparse
+    """Who rated what in the rows that are not learnt from, such as those before `--since`."""
     users: pd.Index
     items: pd.DataFrame
     """Indexed by id, with `title`, `author` and `category`. Some may have no ratings."""
@@ -52,8 +55,8 @@ class Data:
 
 def read_data(source: Any, items: Any, settings: RecommendSettings) -> Data:
     """Read ratings and, if `items` is not None, the table that describes the items."""
-    table, details, columns, notes = _read_tables(source, settings)
-    table = _usable_rows(table, settings, notes)
+    whole, details, columns, notes = _read_tables(source, settings)
+    table = _usable_rows(whole, settings, notes)
     _check_enough(table)
     values, scale, scale_notes = read_values(table["stars"], settings.stars_scale)
     notes += scale_notes
@@ -87,7 +90,8 @@ def read_data(source: Any, items: Any, settings: RecommendSettings) -> Data:
             f"{counted(twins, 'item')} each have just the same raters as another, as variants that "
             "share their reviews do. A random split flatters every model that learns this."
         )
-    return Data(ratings, users, details, keywords, columns, notes)
+    left_out = _pairs(whole.drop(table.index), users, details.index)
+    return Data(ratings, left_out, users, details, keywords, columns, notes)
 
 
 def _read_tables(
@@ -176,6 +180,12 @@ def _check_enough(table: pd.DataFrame) -> None:
             f"users who each rated two items or more (here {regulars:,}). Give more ratings, "
             "or check --user-column and --item-column."
         )
+
+
+def _pairs(table: pd.DataFrame, users: pd.Index, items: pd.Index) -> Sparse:
+    user, item = users.get_indexer(table["user"]), items.get_indexer(table["product"])
+    known = (user > 0) & (item > 0)
+    return Sparse((known[known], (user[known], item[known])), (len(users), len(items)))
 
 
 def _twins(ratings: Ratings) -> int:
