@@ -1,6 +1,5 @@
 """Tuning, blending, measuring and refitting, each on its own rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reviewmine.progress import Progress
@@ -13,8 +12,9 @@ from reviewmine.recommend.ratings import Ratings
 from reviewmine.recommend.splitting import hold_out
 
 _FOLDED_UP_TO = 200_000  # Ratings. More give the blend enough to learn from in one fold.
-_RANDOM_FOLDS = 2
-_BESIDE_TIME = 0.5
+# The weights of further, random folds. Few users of the latest rows have earlier ones to learn
+# tastes from, so a split by time gets one too.
+_MORE_FOLDS = {"random": (1.0, 1.0), "time": (0.5,)}
 
 
 def learn(
@@ -27,23 +27,16 @@ def learn(
         fitted, validation = hold_out(known, split, plan.seed + 1)
         parts, tuning = tune_parts(fitted, validation, plan)
         lessons.add(parts, validation, 1)
-        for fitted, validation, weight in _more_folds(known, plan, split):
-            lessons.add(fit_parts(fitted, plan, tuning), validation, weight)
+        lessons.add_random(known, tuning, _MORE_FOLDS[split])
     with progress.stage("Measuring on held-out ratings"):
         parts = fit_parts(known, plan, tuning)
         evaluation = evaluate(lessons.model(parts), test, split, plan.seed, progress.advance)
     with progress.stage("Fitting to all ratings"):
         lessons.add(parts, test, 1)
         del parts
+        if split == "time":  # To keep the mix that was measured.
+            lessons.add_random(ratings, tuning, _MORE_FOLDS[split])
         return lessons.model(fit_parts(ratings, plan, tuning)), evaluation, tuning
-
-
-def _more_folds(known: Ratings, plan: Plan, split: str) -> Iterator[tuple[Ratings, Ratings, float]]:
-    """Few users of the latest rows have earlier ones, so a split by time gets a random fold too."""
-    if "blend" in plan.models and len(known) <= _FOLDED_UP_TO:
-        for fold in range(1 if split == "time" else _RANDOM_FOLDS):
-            rows = hold_out(known, "random", plan.seed + 2 + fold)
-            yield *rows, _BESIDE_TIME if split == "time" else 1
 
 
 @dataclass
@@ -58,6 +51,12 @@ class _Lessons:
         if "blend" in self.plan.models:
             self.choices.append(ranking.choices(parts, held, weight, self.plan.seed))
             self.errors.append(predicting.errors(parts, held, weight, self.plan.seed))
+
+    def add_random(self, ratings: Ratings, tuning: Tuning, weights: tuple[float, ...]) -> None:
+        if "blend" in self.plan.models and len(ratings) <= _FOLDED_UP_TO:
+            for fold, weight in enumerate(weights, 2):
+                fitted, held = hold_out(ratings, "random", self.plan.seed + fold)
+                self.add(fit_parts(fitted, self.plan, tuning), held, weight)
 
     def model(self, parts: Parts) -> Model:
         if not self.choices:

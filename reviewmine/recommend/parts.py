@@ -61,6 +61,11 @@ class Parts:
         return trend(self.ratings, _HALF_LIFE)
 
     @cached_property
+    def idleness(self) -> Array:
+        """The share of all ratings that came after each user's last."""
+        return self.ratings.later[self.ratings.ends - 1]
+
+    @cached_property
     def standing(self) -> Array:
         return (self.ratings.per_item.astype(np.float32) + 0.3) ** 0.7
 

@@ -101,6 +101,11 @@ class Ratings:
         return bool(len(self) and np.ptp(self.day) > 0)
 
     @cached_property
+    def later(self) -> Array:
+        """The share of all rows that are of a later day than each."""
+        return 1 - np.searchsorted(np.sort(self.day), self.day, "right") / len(self)
+
+    @cached_property
     def recency(self) -> Array:
         """1 for the rows of a user's last day, and less the more of their rows came after."""
         is_last = np.r_[(np.diff(self.user) != 0) | (np.diff(self.day) != 0), True]

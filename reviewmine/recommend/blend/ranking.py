@@ -91,6 +91,7 @@ def gather(block: Block) -> Pool:
         columns.append(("described", parts.content.is_described[items], 0))
     if parts.eras:
         columns.append(("trending", np.log((parts.trending[items] + 0.5) / (counts + 1)), 0))
+        columns.append(("user", parts.idleness[users][:, None], 0))
     names, values, prior = zip(*columns, strict=True)
     features = np.empty((len(values), *items.shape), np.float32)
     for feature, value in zip(features, values, strict=True):

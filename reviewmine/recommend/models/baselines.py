@@ -42,6 +42,5 @@ def trend(ratings: Ratings, half_life: float) -> Array:
 
     Time is told in shares of the ratings, so the same half-life suits a month and a decade.
     """
-    later = 1 - np.searchsorted(np.sort(ratings.day), ratings.day, "right") / len(ratings)
-    weights = ratings.liking * 0.5 ** (later / half_life)
+    weights = ratings.liking * 0.5 ** (ratings.later / half_life)
     return np.bincount(ratings.item, weights, ratings.items).astype(np.float32)
