@@ -12,6 +12,7 @@ import pyarrow.csv
 
 from reviewmine.errors import OutputError
 from reviewmine.files import replacing, writing
+from reviewmine.reviews.mongodb_address import is_address
 
 # Apostrophes before the sign count too, so that taking one off again is always right.
 _FORMULA = r"'*[=+\-@\t\r]"
@@ -23,7 +24,7 @@ def check_csv_target(out: Path, inputs: Iterable[Path] = ()) -> None:
     with writing(out):
         if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
             raise OutputError(f"{out} is an input, and is never overwritten. Choose another -o.")
-        is_no_file = str(out) == "-" or (out.exists() and not out.is_file())
+        is_no_file = str(out) == "-" or is_address(out) or (out.exists() and not out.is_file())
     if is_no_file or out.suffix.lower() in _OTHER_FORMATS:
         raise OutputError(f"The result is a CSV file, which {out} is not. Try -o reviews.csv.")
 

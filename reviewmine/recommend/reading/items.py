@@ -20,6 +20,7 @@ from reviewmine.reviews.raw import NoReviews, RawTable
 from reviewmine.reviews.recognition import determines
 from reviewmine.reviews.roles import look_up
 from reviewmine.reviews.wording import counted, listed, quoted
+from reviewmine.settings import ReadSettings
 
 DETAILS = ["title", "author", "category"]
 
@@ -57,7 +58,8 @@ def read_items(
     source: Any, known: pd.DataFrame, settings: RecommendSettings
 ) -> tuple[pd.DataFrame, list[str]]:
     """Lay a table of details over the `known` items, and add the items that only it has."""
-    tables = [untyped(raw) for raw in raw_tables(source, settings.encoding) if not raw.cells.empty]
+    raws = raw_tables(source, ReadSettings(encoding=settings.encoding))
+    tables = [untyped(raw) for raw in raws if not raw.cells.empty]
     if not tables:
         raise InputError("--items has no rows. Give it a table with a row for each item.")
     notes, found = [], known

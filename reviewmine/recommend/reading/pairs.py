@@ -21,7 +21,7 @@ def read_pairs(
             raise InputError("Each pair must be a tuple of a user and an item.")
         rows = [[cell_text(cell).strip() for cell in pair] for pair in source]
         return pd.DataFrame(rows, columns=["user", "item"], dtype="str")
-    raws = [untyped(raw) for raw in raw_tables(source, settings.encoding) if not raw.cells.empty]
+    raws = [untyped(raw) for raw in raw_tables(source, settings) if not raw.cells.empty]
     if not raws:
         raise InputError("There are no pairs to predict. Give a table of user and item.")
     pairs = pd.concat([_pairs(raw, settings, trained, users) for raw in raws], ignore_index=True)

@@ -99,7 +99,7 @@ def _read_tables(
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, str], list[str]]:
     tables, details, notes, faults = [], [], [], []
     names: dict[str, str] = {}
-    raws = [untyped(raw) for raw in raw_tables(source, settings.encoding)]
+    raws = [untyped(raw) for raw in raw_tables(source, settings)]
     for raw in raws:
         try:
             columns, doubts = rating_columns(raw, settings)
