@@ -26,6 +26,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Import a job on first use, so that importing the package loads no large library."""
+    if name == "recommend":
+        return import_module("reviewmine.recommend")
     if name not in _HOMES:
         raise AttributeError(f"module 'reviewmine' has no attribute {name!r}")
     return getattr(import_module(f"reviewmine.{_HOMES[name]}"), name)

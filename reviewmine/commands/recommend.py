@@ -72,6 +72,7 @@ def add_commands(subparsers: Any) -> None:
     predict.add_argument("--user-column", metavar="NAME", help="the column of users")
     predict.add_argument("--item-column", metavar="NAME", help="the column of items")
     predict.add_argument("--encoding", metavar="NAME", help="the text encoding, such as shift_jis")
+    predict.add_argument("--collection", metavar="NAME", help="the MongoDB collection of pairs")
 
 
 def _add_query(command: argparse.ArgumentParser, is_ranking: bool = True) -> None:

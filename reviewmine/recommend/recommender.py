@@ -168,7 +168,7 @@ class Recommender:
     ) -> pd.DataFrame:
         """Predict ratings for a table of users and items, or a list of such tuples.
 
-        `settings` are `user_column`, `item_column` and `encoding`.
+        `settings` are `user_column`, `item_column`, `encoding` and `collection`.
         """
         query, reading = Query(model=model), ReadSettings.resolve(**settings)
         name = self._chosen(query, self._model.names, "predict ratings")
