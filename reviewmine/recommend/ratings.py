@@ -94,7 +94,7 @@ class Ratings:
     @cached_property
     def is_liked(self) -> Array:
         """Above 3.5 stars, or the same point of another scale."""
-        return self.liking > _LIKED_ABOVE
+        return (self.liking > _LIKED_ABOVE) & np.isfinite(self.value)
 
     @cached_property
     def is_dated(self) -> bool:
