@@ -24,7 +24,7 @@ _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_]{2,20}(?!\w|['’]t)")
 _RIVALRY = 0.3  # The share of a rival's sentences that speak of a competing product,
 _PLAIN_RIVALRY = 0.5  # and the share from which all its mentions count.
 _SENTENCE_RIVALRY = 0.1
-_BRAND = -0.5  # Log-odds.
+_BRAND, _PLAIN_BRAND = -0.5, 2.0  # Log-odds. A name that is used once needs the second.
 _OWN_SHARE = 0.01  # A name that is in this share of the sentences, and no rival, is the product's.
 _MISSPELT = 0.82
 _MOST_RESPELT = 200
@@ -96,7 +96,10 @@ def mentions(
     usage = table[~is_titled].drop_duplicates(["word", "text"]).groupby("word")["rivalry"]
     share = usage.sum() / (usage.size() + 1)
     suspects = share.index[share >= _RIVALRY]
-    rivals = suspects[is_brand(suspects.tolist()) >= _BRAND]
+    is_lone = usage.size()[suspects].to_numpy() == 1
+    is_titled_word = np.array([names[word].istitle() for word in suspects], bool)
+    needed = np.where(is_lone, np.where(is_titled_word, _PLAIN_BRAND, np.inf), _BRAND)
+    rivals = suspects[is_brand(suspects.tolist()) >= needed]
     common = share.index[(usage.size() >= _OWN_SHARE * len(texts)) & (share < _RIVALRY)]
     own = common[is_brand(common.tolist()) >= _BRAND]
     counts = table["word"].map(share >= _PLAIN_RIVALRY).eq(True) | (

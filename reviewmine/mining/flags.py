@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from reviewmine.encoders import Vectors
+from reviewmine.encoders import Vectors, unit
 from reviewmine.ids import GRAVE, OTHER_PRODUCT, REQUEST
 from reviewmine.mining.brands import masked, mentions, names_in
-from reviewmine.mining.detectors import ByMeaning, detect
+from reviewmine.mining.detectors import KINDS, ByMeaning, detect
 from reviewmine.mining.heads import linear
 from reviewmine.mining.language import looks_foreign
 from reviewmine.mining.topic_model import Mask, Rows, Sentences, TopicModel
 
 # Log-odds.
-_FLAGGED = {GRAVE: 0.0, REQUEST: 0.0, OTHER_PRODUCT: 0.0}
+_GRAVE = -0.3
+_REQUEST = -0.3
 _SURELY_OTHER = 2.0
-_IN_QUESTION = -3.0
+_IN_QUESTION = -4.0
+_STORY = 3.8  # The sum of the signs of a story, in a review of which no clause is grave by itself.
+_CLAUSES = 3
 
 _ENDS_SENTENCE = r"[.!?…]\W*$"
 _GOES_ON = r"(?i)\W*(?:(?:and|but|which|that|as|because|so)\W+)?(?:it|they|which|no)\b"
@@ -58,12 +61,17 @@ def flag(
     has_rival, has_own = (
         np.isin(np.arange(len(rows)), named["row"][named[role]]) for role in ("is_rival", "is_own")
     )
-    elsewhere = of_other_product(odds[OTHER_PRODUCT][rows], odds["rival"][rows], has_rival, has_own)
-    is_other = _continued(table, elsewhere > _FLAGGED[OTHER_PRODUCT], has_own)
+    starts = (table["review_id"] != table["review_id"].shift()).to_numpy()
+    other = odds[OTHER_PRODUCT][rows]
+    after_other = np.where(starts, 0, np.roll(expit(other), 1))
+    # These weights were fitted to model-labelled clauses. A comparison is of our product.
+    elsewhere = 1.3 * other - 0.4 * odds["rival"][rows].clip(min=-20) + 0.7 * after_other
+    elsewhere += 1.7 * has_rival - 1.4 * has_own
+    grave = np.where(elsewhere < _SURELY_OTHER, odds[GRAVE][rows], -np.inf)
     conditions = {
-        GRAVE: (odds[GRAVE][rows] > _FLAGGED[GRAVE]) & (elsewhere < _SURELY_OTHER),
-        OTHER_PRODUCT: is_other,
-        REQUEST: odds[REQUEST][rows] > _FLAGGED[REQUEST],
+        GRAVE: _grave(grave, starts, rows, sentences, meaning),
+        OTHER_PRODUCT: _continued(table, elsewhere > 0, has_own),
+        REQUEST: odds[REQUEST][rows] > _REQUEST,
     }
     rivals = (
         named[named["is_rival"]].groupby("row")["name"].agg(lambda it: ", ".join(sorted({*it})))
@@ -75,14 +83,27 @@ def flag(
     )
 
 
-def of_other_product(other: Vectors, rival: Vectors, has_rival: Mask, has_own: Mask) -> Vectors:
-    """Weigh the detectors' log-odds with the names used. Fitted to model-labelled clauses."""
-    return other + 1.0 * has_rival - 2.0 * has_own
+def _grave(
+    odds: Vectors,
+    starts: Mask,
+    rows: Rows,
+    sentences: Sentences,
+    meaning: ByMeaning | None,
+) -> Mask:
+    """Flag the clauses that are grave alone, and those that tell a grave story together."""
+    is_grave, review = odds > _GRAVE, starts.cumsum()
+    likely = pd.Series(odds)[odds > _IN_QUESTION].sort_values(ascending=False, kind="stable")
+    for _, clauses in likely.groupby(review[likely.index]) if meaning else ():
+        told = clauses.index[:_CLAUSES]
+        story = unit(sentences.judged[rows[told]].sum(axis=0, keepdims=True))
+        if meaning and len(told) > 1 and meaning.signs(story)[KINDS.index(GRAVE)].sum() > _STORY:
+            is_grave[told] = True
+    return is_grave
 
 
 def _disregard_foreign(odds: dict[str, Vectors], texts: list[str]) -> None:
     """What was learnt of English says nothing of a sentence in another language."""
-    in_question = np.flatnonzero(np.max([odds[kind] for kind in _FLAGGED], axis=0) > _IN_QUESTION)
+    in_question = np.flatnonzero(np.max([odds[kind] for kind in KINDS[:-1]], axis=0) > _IN_QUESTION)
     foreign = [row for row in in_question if looks_foreign(texts[row])]
     for each in odds.values():
         each[foreign] = -np.inf

@@ -2,25 +2,22 @@
 
 import heapq
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
 from reviewmine.encoders import Vectors, text_key, unit
-from reviewmine.mining.lens import Lens
-from reviewmine.mining.matching import Index, Wording, says, terms_of
-from reviewmine.mining.topic_model import Rows, Sentences
+from reviewmine.mining.matching import Index, empty_terms, says, terms_of
+from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
 from reviewmine.mining.words import tokens
 
-SAYS = 0.5
-"""The log-odds from which a sentence is counted as saying a statement."""
-
+_SAYS = 0.7  # The log-odds from which a sentence is counted as saying a statement.
 _SAME_GROUP = 0.8  # The cosine between the centres of two groups that make one point.
+_LEAST_MERIT = 0.3
 _MOST_WORDINGS = 4
 _MOST_REMARKS = 20_000
 _MOST_SEEDS = 3000
@@ -34,47 +31,15 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _TAIL = re.compile(r"(?:[^\w\"”%]|\b(?:and|but|though|however|lol))+$", re.I)
+_ARTICLE = re.compile(r"^(?:the|an?|my|this|der|die|das) ", re.I)
 _COARSE = re.compile(r"\b(?:crap|suck|shit|fuck|damn|wtf|ass\b)", re.I)
-
-
-@dataclass(frozen=True)
-class Remarks:
-    """Some `rows` of distinct sentences, with what is needed to tell who says what."""
-
-    rows: Rows
-    texts: list[str]
-    vectors: Vectors
-    agreement: Vectors
-    """How plainly each is on the side in question, from 0 to 1."""
-    index: Index
-
-    @classmethod
-    def of(cls, sentences: Sentences, rows: Rows, agreement: Vectors, lens: Lens) -> Self:
-        """Take `rows` of the sentences and of their `agreement`."""
-        part = sentences.take(rows)
-        return cls(rows, part.texts, lens.centred(part.vectors), agreement[rows], Index(part.texts))
-
-    @classmethod
-    def sampled(cls, sentences: Sentences, agreement: Vectors, weights: Rows, lens: Lens) -> Self:
-        """Take those that agree and have weight, or a sample, whatever their order."""
-        rows = np.flatnonzero(agreement * weights)
-        rows = rows[np.argsort([text_key(sentences.texts[row]) for row in rows])]
-        return cls.of(sentences, rows[:_MOST_REMARKS], agreement, lens)
-
-    def odds(self, vectors: Vectors, wordings: Sequence[Wording]) -> Iterator[Vectors]:
-        """Yield, for batches of texts, the log-odds that each, a column, says each statement."""
-        for start in range(0, len(self.texts), _BATCH):
-            part = slice(start, start + _BATCH)
-            cosines = vectors @ self.vectors[part].T
-            yield says(cosines, self.index.overlap(wordings, part), self.agreement[part])
 
 
 @dataclass
 class Gathered:
-    """Rows of texts that make one point, and those that word it. The first is its statement."""
+    """The `rows` of sentences that make one point, and those that word it, its statement first."""
 
     seeds: list[int]
-    wordings: list[Wording]
     rows: Rows
 
 
@@ -90,48 +55,71 @@ def as_statement(text: str) -> str:
 
 
 def gather(
-    remarks: Remarks,
+    sentences: Sentences,
+    agreement: Vectors,
     weights: Rows,
     merits: Vectors,
-    names: Iterable[str],
+    model: TopicModel,
     banned: Collection[str],
 ) -> list[Gathered]:
-    """Group remarks, each of which stands for `weights` reviews, largest group first.
+    """Group the sentences that have any `agreement` with a side, largest group first.
 
-    `merits`, from 0 to 1, say how well each would head a group. The product's `names` tell nothing,
-    and no statement has a `banned` word.
+    Each stands for `weights` reviews. `merits`, from 0 to 1, say how well each would head a group.
+    No statement has a `banned` word. Of very many sentences, a sample is grouped.
     """
-    lengths = np.array([len(text.split()) for text in remarks.texts])
-    merits = merits * np.interp(lengths, [1, 2, 3, 8, _MOST_WORDS], [0.3, 0.9, 1, 1, 0.6])
-    order = np.argsort(-merits * weights**0.25, kind="stable")
-    fit = order[(merits[order] > 0.15) & (lengths[order] <= _MOST_WORDS)]
-    decent = (row for row in fit if _is_decent(remarks.texts[row], banned))
-    seeds = np.array(list(islice(decent, _MOST_SEEDS)))
-    if not len(seeds):
+    rows = np.flatnonzero(agreement * weights)
+    rows = rows[np.argsort([text_key(sentences.texts[row]) for row in rows])][:_MOST_REMARKS]
+    remarks, weights = sentences.take(rows), weights[rows]
+    heads, merits = _heads(remarks.texts, weights, merits[rows], banned)
+    if not len(heads):
         return []
-    ignored = frozenset(terms_of(" ".join(names)))
-    wordings = [remarks.index.wording(as_statement(remarks.texts[row]), ignored) for row in seeds]
-    matches = sparse.hstack(
-        [
-            sparse.csr_array((expit(odds[at]), at), odds.shape)
-            for odds in remarks.odds(remarks.vectors[seeds], wordings)
-            for at in [np.nonzero(odds >= SAYS)]
-        ],
-        format="csr",
-    )
+    parts = [
+        sparse.csr_array((expit(odds[at]), at), odds.shape)
+        for _, odds in _odds(remarks, agreement[rows], remarks.take(heads), model)
+        for at in [np.nonzero(odds >= _SAYS)]
+    ]
     groups: list[Gathered] = []
-    centres = np.zeros((len(seeds), remarks.vectors.shape[1]), np.float32)
-    for best, members in _cover(matches, seeds, weights, merits[seeds]):
-        centre = unit(remarks.vectors[members].sum(axis=0))
+    vectors = model.lens.centred(remarks.vectors)
+    centres = np.zeros_like(vectors[heads])
+    for head, members in _cover(sparse.hstack(parts, format="csr"), heads, weights, merits):
+        centre = unit(vectors[members].sum(axis=0))
         likeness = centres[: len(groups)] @ centre
         if likeness.max(initial=0) < _SAME_GROUP:
             centres[len(groups)] = centre
-            groups.append(Gathered([int(seeds[best])], [wordings[best]], members))
+            groups.append(Gathered([head], members))
         elif len((group := groups[likeness.argmax()]).seeds) < _MOST_WORDINGS:
-            group.seeds.append(int(seeds[best]))
-            group.wordings.append(wordings[best])
+            group.seeds.append(head)
             group.rows = np.r_[group.rows, members]
-    return sorted(groups, key=lambda group: -weights[group.rows].sum())
+    groups.sort(key=lambda group: -weights[group.rows].sum())
+    return [Gathered(rows[group.seeds].tolist(), rows[group.rows]) for group in groups]
+
+
+def _heads(
+    texts: list[str], weights: Rows, merits: Vectors, banned: Collection[str]
+) -> tuple[Rows, Vectors]:
+    """Return the texts that could head a group, and how much each is to be preferred."""
+    rows = np.flatnonzero(merits >= _LEAST_MERIT)
+    lengths = np.array([len(_ARTICLE.sub("", as_statement(texts[row])).split()) for row in rows])
+    liking = merits[rows] ** 3 * np.interp(
+        lengths, [1, 2, 3, 8, _MOST_WORDS], [0.03, 0.8, 1, 1, 0.4]
+    )
+    order = np.argsort(-liking * weights[rows] ** 0.25, kind="stable")
+    fit = (k for k in order if 0 < lengths[k] <= _MOST_WORDS and _is_decent(texts[rows[k]], banned))
+    chosen = list(islice(fit, _MOST_SEEDS))
+    return rows[chosen], liking[chosen]
+
+
+def _odds(
+    sentences: Sentences, agreement: Vectors, seeds: Sentences, model: TopicModel
+) -> Iterator[tuple[Rows, Vectors]]:
+    """Yield batches of the rows that agree, and the log-odds that each says each seed."""
+    ignored = empty_terms(model.language).union(terms_of(" ".join(model.names)))
+    vectors, statements = model.lens.centred(seeds.vectors), list(map(as_statement, seeds.texts))
+    agreeing = np.flatnonzero(agreement)
+    for start in range(0, len(agreeing), _BATCH):
+        part = sentences.take(rows := agreeing[start : start + _BATCH])
+        overlap = Index(part.texts, ignored).overlap(statements)
+        yield rows, says(vectors @ model.lens.centred(part.vectors).T, overlap, agreement[rows])
 
 
 def _is_decent(text: str, banned: Collection[str]) -> bool:
@@ -154,25 +142,15 @@ def _cover(
         if queue and -gain > queue[0][0]:  # Gains only shrink, so the queue holds upper bounds.
             heapq.heappush(queue, (-gain, seed))
         else:
-            yield seed, rows[left[rows] > 0]
+            yield int(seeds[seed]), rows[left[rows] > 0]
             left[rows] = 0
 
 
 def surest(
-    sentences: Sentences,
-    agreement: Vectors,
-    lens: Lens,
-    vectors: Vectors,
-    wordings: Sequence[Wording],
+    sentences: Sentences, agreement: Vectors, seeds: Sentences, model: TopicModel
 ) -> tuple[Rows, Vectors]:
-    """Return the statement that each sentence most surely says, or -1, and the log-odds of it.
-
-    A sentence of no `agreement` says none.
-    """
+    """Return the seed that each sentence most surely says, or -1, and the log-odds of it."""
     best, odds = np.zeros(len(agreement), np.intp), np.full(len(agreement), -np.inf)
-    rows = np.flatnonzero(agreement) if wordings else best[:0]
-    for start in range(0, len(rows), _BATCH):
-        remarks = Remarks.of(sentences, rows[start : start + _BATCH], agreement, lens)
-        (each,) = remarks.odds(lens.centred(vectors), wordings)
-        best[remarks.rows], odds[remarks.rows] = each.argmax(axis=0), each.max(axis=0)
-    return np.where(odds >= SAYS, best, -1), odds
+    for rows, each in _odds(sentences, agreement, seeds, model) if seeds.texts else ():
+        best[rows], odds[rows] = each.argmax(axis=0), each.max(axis=0)
+    return np.where(odds >= _SAYS, best, -1), odds

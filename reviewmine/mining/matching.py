@@ -1,20 +1,19 @@
 """Whether a sentence says what a statement says: it lies near, and uses the telling words."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from math import log
+from functools import cache, lru_cache
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.words import stem, tokens
+from reviewmine.mining.words import stem, tokens, word_list
 
-Wording = dict[str, float]
-"""A statement's terms, each with its share of what the statement tells."""
-
+_TELLING = (
+    "no not never without again too always keeps off out down nicht kein keine wieder zu pas non"
+)
 _NEGATED = re.compile(
     r"\b(?:(?:ca|wo|do|does|did|is|was|are|were|would|could|has|have)n['’]?t|cannot)\b"
 )
@@ -28,33 +27,33 @@ def terms_of(text: str) -> list[str]:
     return [stem(word.replace("-", "")) for word in words if word[0].isalnum()]
 
 
-class Index:
-    """The terms of some texts."""
+@cache
+def empty_terms(language: str) -> frozenset[str]:
+    """Return the terms of the stop words, but for those that tell one fault from another."""
+    words = word_list("stop-en") | word_list(f"stop-{language}")
+    return frozenset(terms_of(" . ".join(words))) - {*terms_of(_TELLING)}
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        used = [dict.fromkeys(terms_of(text), 1.0) for text in texts]
-        self._uses = Counter(term for terms in used for term in terms)
-        self._columns = {term: column for column, term in enumerate(self._uses)}
+
+class Index:
+    """The terms of some texts, in a file in which the `ignored` ones tell nothing."""
+
+    def __init__(self, texts: Sequence[str], ignored: frozenset[str]) -> None:
+        self._ignored = ignored
+        used = [set(terms_of(text)) for text in texts]
+        self._columns = {term: column for column, term in enumerate(set().union(*used) - ignored)}
         self._used = self._matrix(used)
 
-    def wording(self, statement: str, ignored: frozenset[str] = frozenset()) -> Wording:
-        """Weigh a statement's terms: the rarer in these texts, the more one tells."""
-        count, terms = self._used.shape[0], [t for t in terms_of(statement) if t not in ignored]
-        rarity = {term: log((count + 2) / (self._uses[term] + 1)) ** 2 for term in terms}
-        total = sum(rarity.values())
-        return {term: round(weight / total, 4) for term, weight in rarity.items()}
+    def overlap(self, statements: Sequence[str]) -> Vectors:
+        """Return the share of each statement's terms that each of the texts, a column, uses."""
+        wanted = [set(terms_of(statement)) - self._ignored for statement in statements]
+        counts = np.array([[max(1, len(terms))] for terms in wanted], np.float32)
+        return (self._matrix(wanted) @ self._used.T).toarray() / counts
 
-    def overlap(self, wordings: Sequence[Wording], rows: np.ndarray | slice) -> Vectors:
-        """Return how much of each wording, from 0 to 1, each of these texts, a column, uses."""
-        return (self._matrix(wordings) @ self._used[rows].T).toarray()
-
-    def _matrix(self, wordings: Sequence[Wording]) -> sparse.csr_array:
-        known = [[term for term in wording if term in self._columns] for wording in wordings]
-        weights = [it[term] for it, terms in zip(wordings, known, strict=True) for term in terms]
-        columns = [self._columns[term] for terms in known for term in terms]
-        ends = np.cumsum([0, *map(len, known)])
-        shape = (len(wordings), len(self._columns))
-        return sparse.csr_array((np.array(weights, np.float32), columns, ends), shape)
+    def _matrix(self, texts: Sequence[set[str]]) -> sparse.csr_array:
+        known = [[self._columns[it] for it in terms if it in self._columns] for terms in texts]
+        ends, shape = np.cumsum([0, *map(len, known)]), (len(texts), len(self._columns))
+        cells = np.ones(ends[-1], np.float32), np.fromiter(chain(*known), np.intp), ends
+        return sparse.csr_array(cells, shape)
 
 
 def says(cosines: Vectors, overlap: Vectors, agreement: Vectors | float) -> Vectors:
@@ -63,4 +62,4 @@ def says(cosines: Vectors, overlap: Vectors, agreement: Vectors | float) -> Vect
     `agreement` is its polarity on the statement's side. The weights were fitted to model-labelled
     pairs.
     """
-    return 5.3 * cosines + 3.1 * overlap + (1.4 * agreement - 4.7)
+    return 5.5 * cosines + 1.8 * overlap + (agreement - 3.8)

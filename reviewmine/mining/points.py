@@ -8,7 +8,7 @@ import pandas as pd
 
 from reviewmine.encoders import Vectors
 from reviewmine.ids import new_id
-from reviewmine.mining.gathering import Remarks, as_statement, gather, surest
+from reviewmine.mining.gathering import as_statement, gather, surest
 from reviewmine.mining.topic_model import Point, Rows, Sentences, TopicModel
 from reviewmine.mining.words import Vocabulary, distinctive_phrases
 
@@ -45,11 +45,11 @@ def stated(
     """Return the point that each sentence makes, or -1, and the log-odds that it does."""
     found, sureness = np.full(len(opinions.polarity), -1), np.zeros(len(opinions.polarity))
     for side in _SIGNS:
-        own = [(k, *seed) for k, it in enumerate(points) if it.side == side for seed in it.seeds]
+        own = [(k, seed) for k, it in enumerate(points) if it.side == side for seed in it.seeds]
         if own:
-            numbers, texts, wordings = zip(*own, strict=True)
-            agreement, vectors = opinions.agreement(side), embed(list(texts))
-            seed, odds = surest(opinions.sentences, agreement, model.lens, vectors, wordings)
+            numbers, texts = [k for k, _ in own], [text for _, text in own]
+            seeds = Sentences(texts, vectors := embed(texts), vectors)
+            seed, odds = surest(opinions.sentences, opinions.agreement(side), seeds, model)
             says = seed >= 0
             found[says], sureness[says] = np.array(numbers)[seed[says]], odds[says]
     return found, sureness
@@ -73,18 +73,15 @@ def find_points(
         agreement = opinions.agreement(side)
         voices = pd.Series(reviews * (agreement > 0)).groupby(topic).sum()
         sizes = {id: [*earlier.get((id, side), [])] for id in voices.index}
-        remarks = Remarks.sampled(opinions.sentences, agreement, reviews, model.lens)
-        weights, topics = reviews[remarks.rows], topic[remarks.rows]
-        merit = merits[remarks.rows] * (topics != "")
-        for group in gather(remarks, weights, merit, model.names, banned):
-            size, parent = int(weights[group.rows].sum()), _commonest(topics[group.rows])
+        merit = merits * agreement**0.4 * (topic != "")
+        for group in gather(opinions.sentences, agreement, reviews, merit, model, banned):
+            size, parent = int(reviews[group.rows].sum()), _commonest(topic[group.rows])
             is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL
             room = _MOST if size >= _FEWEST_REVIEWS else _WANTED if is_wanted else 0
             if parent and sum(other >= size for other in sizes[parent]) < room:
                 sizes[parent].append(size)
-                texts = [remarks.texts[row] for row in group.seeds]
-                seeds = list(zip(texts, group.wordings, strict=True))
-                yield Point("", as_statement(texts[0]), [], parent, side, seeds)
+                seeds = [opinions.sentences.texts[row] for row in group.seeds]
+                yield Point("", as_statement(seeds[0]), [], parent, side, seeds)
 
 
 def _commonest(topics: np.ndarray) -> str:

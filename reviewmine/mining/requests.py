@@ -6,10 +6,17 @@ import numpy as np
 from scipy.special import expit
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.gathering import Remarks, as_statement, gather, surest
-from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
+from reviewmine.mining.gathering import as_statement, gather, surest
+from reviewmine.mining.topic_model import (
+    Rows,
+    Sentences,
+    TopicModel,
+    kind_probabilities,
+    specificity,
+)
 
 _MOST = 200
+_AGREEMENT = 1.0  # Two requests are wholly on one side.
 _SURE = 1.5  # The log-odds from which one voice makes a group.
 
 
@@ -21,18 +28,11 @@ def group_requests(
     banned: Collection[str],
 ) -> np.ndarray:
     """Return the statement of each sentence's group, or "". So many `reviews` ask with each."""
-    statements = np.full(len(odds), "", object)
-    agreement = 0.5 * (reviews > 0)
-    remarks = Remarks.sampled(sentences, agreement, reviews, model.lens)
-    rows = remarks.rows
-    groups = gather(remarks, reviews[rows], expit(odds[rows]), model.names, banned)
-    groups = [
-        it for it in groups if reviews[rows[it.rows]].sum() > 1 or odds[rows[it.seeds[0]]] >= _SURE
-    ][:_MOST]
-    if groups:
-        seeds = rows[[row for group in groups for row in group.seeds]]
-        wordings = [wording for group in groups for wording in group.wordings]
-        labels = [as_statement(remarks.texts[it.seeds[0]]) for it in groups for _ in it.seeds]
-        seed, _ = surest(sentences, agreement, model.lens, sentences.vectors[seeds], wordings)
-        statements = np.array([*labels, ""], object)[seed]
-    return statements
+    agreement, asking, merits = _AGREEMENT * (reviews > 0), np.flatnonzero(reviews), expit(odds)
+    kinds = kind_probabilities(sentences.judged[asking], model.judged_lens, model.kinds)
+    merits[asking] *= specificity(kinds) ** 0.5  # "Please fix it" asks for nothing in particular.
+    groups = gather(sentences, agreement, reviews, merits, model, banned)
+    groups = [it for it in groups if reviews[it.rows].sum() > 1 or odds[it.seeds[0]] >= _SURE]
+    labels = [as_statement(sentences.texts[it.seeds[0]]) for it in groups[:_MOST] for _ in it.seeds]
+    seeds = sentences.take(np.array([row for it in groups[:_MOST] for row in it.seeds], np.intp))
+    return np.array([*labels, ""], object)[surest(sentences, agreement, seeds, model)[0]]

@@ -4,18 +4,12 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.matching import Index, terms_of
+from reviewmine.mining.matching import Index, empty_terms, terms_of
 from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
-from reviewmine.mining.words import is_unspaced, word_list
+from reviewmine.mining.words import is_unspaced
 
-_NEGATIONS = {"no", "not", "never", "without", "nicht", "kein", "keine", "pas", "non"}
 _WORTH_READING = 0.2  # No sentence under this cosine can reach even odds.
 _BATCH = 8192
-
-
-def _empty_terms(model: TopicModel) -> frozenset[str]:
-    stop_words = (word_list("stop-en") | word_list(f"stop-{model.language}")) - _NEGATIONS
-    return frozenset(terms_of(" ".join(sorted(stop_words)))) - _NEGATIONS
 
 
 def by_words(query: str, texts: list[str], model: TopicModel) -> Vectors:
@@ -24,7 +18,7 @@ def by_words(query: str, texts: list[str], model: TopicModel) -> Vectors:
     Stop words count only in a query that has no others.
     """
     wanted = set(terms_of(query))
-    wanted = wanted - _empty_terms(model) or wanted
+    wanted = wanted - empty_terms(model.language) or wanted
     column, shares = pd.Series(texts, dtype="str").str.lower(), np.zeros(len(texts))
     if not wanted or is_unspaced(query):
         length = len(query := query.strip().lower())
@@ -38,7 +32,7 @@ def by_words(query: str, texts: list[str], model: TopicModel) -> Vectors:
 def _may_have(texts: pd.Series, terms: set[str]) -> Mask:
     """Spare most texts the stemmer: a stem starts as its word does."""
     joined, may = texts.str.replace("-", "", regex=False), np.ones(len(texts), bool)
-    for term in terms - _NEGATIONS:
+    for term in terms - {"not"}:
         may &= joined.str.contains(term[: max(1, min(3, len(term) - 2))], regex=False).to_numpy()
     return may
 
@@ -55,8 +49,7 @@ def by_meaning(
     parts = (sentences.vectors[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
     cosines = np.concatenate([centred(part) @ centred(vector) for part in parts])
     near, odds = np.flatnonzero(cosines >= _WORTH_READING), np.full(len(texts), -np.inf)
-    index = Index([texts[row] for row in near])
-    overlap = index.overlap([index.wording(query, _empty_terms(model))], slice(None))[0]
+    overlap = Index([texts[row] for row in near], empty_terms(model.language)).overlap([query])[0]
     lengths = np.log([min(200, len(texts[row])) for row in near])
     odds[near] = 7.6 * cosines[near] + 1.4 * overlap + 1.1 * lengths - 9
     return cosines, odds

@@ -17,7 +17,6 @@ from reviewmine.mining.words import Vocabulary
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-
 NO_TOPIC = -1
 WHOLE_PRODUCT = -2
 
@@ -89,8 +88,8 @@ class Point(Description):
 
     parent: str
     side: str
-    seeds: list[tuple[str, dict[str, float]]]
-    """The sentences that word it, each with the weights of its terms."""
+    seeds: list[str]
+    """The sentences that word it."""
 
 
 @dataclass(frozen=True)
