@@ -23,7 +23,7 @@ from reviewmine.mining.heads import MODELS
 
 FLAGS = KINDS[:3]
 MARKED = re.compile(r"[\[<{]([^\]>}]+)[\]>}]")
-HIDDEN = 48
+NETWORKS, HIDDEN = 4, 40
 EXAMPLES = 192
 
 
@@ -77,12 +77,19 @@ def train_meaning(vectors: Vectors, rows: pd.DataFrame) -> dict[str, np.ndarray]
     for kind in KINDS:
         label = rows[kind].to_numpy()
         known = ~np.isnan(label)
-        network = MLPClassifier([HIDDEN], alpha=0.1, max_iter=20, random_state=0)
+        networks = [
+            MLPClassifier([HIDDEN], alpha=0.1, max_iter=15, random_state=seed)
+            for seed in range(NETWORKS)
+        ]
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(scale * vectors[known], label[known])
-        (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
-        hidden.append(np.vstack([scale * first, first_bias]))
-        output.append(np.r_[second[:, 0], second_bias])
+            for network in networks:
+                network.fit(scale * vectors[known], label[known])
+        # Side by side they are one wider network, which gives the mean of their logits.
+        hidden.append(
+            np.hstack([np.vstack([scale * it.coefs_[0], it.intercepts_[0]]) for it in networks])
+        )
+        intercept = sum(it.intercepts_[1] for it in networks)
+        output.append(np.r_[*(it.coefs_[1][:, 0] for it in networks), intercept] / NETWORKS)
         examples.append([centres(vectors[label == each]) for each in (1, 0)])
     return {"hidden": np.array(hidden), "output": np.array(output), "examples": np.array(examples)}
 

@@ -13,15 +13,18 @@ from reviewmine.mining.brands import masked, mentions, names_in
 from reviewmine.mining.detectors import KINDS, ByMeaning, detect
 from reviewmine.mining.heads import linear
 from reviewmine.mining.language import looks_foreign
+from reviewmine.mining.points import Opinions
 from reviewmine.mining.topic_model import Mask, Rows, Sentences, TopicModel
 
 # Log-odds.
-_GRAVE = -0.3
+_GRAVE = -0.6
 _REQUEST = -0.3
 _SURELY_OTHER = 2.0
-_IN_QUESTION = -4.0
-_STORY = 3.8  # The sum of the signs of a story, in a review of which no clause is grave by itself.
-_CLAUSES = 3
+_IN_QUESTION = -5.0
+_STORY = 4.0  # The sum of the signs of a story, in a review of which no clause is grave by itself.
+
+_FEWEST_CLAUSES, _MOST_CLAUSES = 3, 4  # Of a story.
+_PLAIN_PRAISE = 0.5
 
 _ENDS_SENTENCE = r"[.!?…]\W*$"
 _GOES_ON = r"(?i)\W*(?:(?:and|but|which|that|as|because|so)\W+)?(?:it|they|which|no)\b"
@@ -42,13 +45,14 @@ def flag(
     table: pd.DataFrame,
     rows: Rows,
     products: pd.Series,
-    sentences: Sentences,
+    opinions: Opinions,
     model: TopicModel,
     meaning: ByMeaning | None,
     embed: Callable[[list[str]], Vectors],
 ) -> Flags:
-    """Flag a `table` of `sentences[rows]`, each of which reviews one of the `products`."""
-    texts, english = sentences.texts, model.language == "en"
+    """Flag a `table` of these `rows` of sentences, each of which reviews one of the `products`."""
+    sentences, english = opinions.sentences, model.language == "en"
+    texts = sentences.texts
     names = names_in(texts) if english else {}
     odds = detect([masked(text, names) for text in texts], sentences.judged, meaning, english)
     if english:
@@ -67,7 +71,8 @@ def flag(
     # These weights were fitted to model-labelled clauses. A comparison is of our product.
     elsewhere = 1.3 * other - 0.4 * odds["rival"][rows].clip(min=-20) + 0.7 * after_other
     elsewhere += 1.7 * has_rival - 1.4 * has_own
-    grave = np.where(elsewhere < _SURELY_OTHER, odds[GRAVE][rows], -np.inf)
+    may_be_grave = (elsewhere < _SURELY_OTHER) & (opinions.polarity[rows] < _PLAIN_PRAISE)
+    grave = np.where(may_be_grave, odds[GRAVE][rows], -np.inf)
     conditions = {
         GRAVE: _grave(grave, starts, rows, sentences, meaning),
         OTHER_PRODUCT: _continued(table, elsewhere > 0, has_own),
@@ -93,11 +98,13 @@ def _grave(
     """Flag the clauses that are grave alone, and those that tell a grave story together."""
     is_grave, review = odds > _GRAVE, starts.cumsum()
     likely = pd.Series(odds)[odds > _IN_QUESTION].sort_values(ascending=False, kind="stable")
-    for _, clauses in likely.groupby(review[likely.index]) if meaning else ():
-        told = clauses.index[:_CLAUSES]
-        story = unit(sentences.judged[rows[told]].sum(axis=0, keepdims=True))
-        if meaning and len(told) > 1 and meaning.signs(story)[KINDS.index(GRAVE)].sum() > _STORY:
-            is_grave[told] = True
+    if meaning is None:
+        return is_grave
+    for _, clauses in likely.groupby(review[likely.index]):
+        if len(told := clauses.index[:_MOST_CLAUSES]) >= _FEWEST_CLAUSES:
+            story = unit(sentences.judged[rows[told]].sum(axis=0, keepdims=True))
+            if meaning.signs(story)[KINDS.index(GRAVE)].sum() > _STORY:
+                is_grave[told[:_FEWEST_CLAUSES]] = True
     return is_grave
 
 

@@ -10,15 +10,14 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from reviewmine.encoders import Vectors, text_key, unit
+from reviewmine.encoders import Vectors, text_key
 from reviewmine.mining.matching import Index, empty_terms, says, terms_of
 from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
 from reviewmine.mining.words import tokens
 
-_SAYS = 0.7  # The log-odds from which a sentence is counted as saying a statement.
-_SAME_GROUP = 0.8  # The cosine between the centres of two groups that make one point.
-_LEAST_MERIT = 0.3
-_MOST_WORDINGS = 4
+_SAYS = 0.65  # The log-odds from which a sentence is counted as saying a statement.
+_CONSENSUS = 1.5
+_LEAST_MERIT = 0.4
 _MOST_REMARKS = 20_000
 _MOST_SEEDS = 3000
 _MOST_WORDS = 14
@@ -32,14 +31,14 @@ _LEAD_IN = re.compile(
 )
 _TAIL = re.compile(r"(?:[^\w\"”%]|\b(?:and|but|though|however|lol))+$", re.I)
 _ARTICLE = re.compile(r"^(?:the|an?|my|this|der|die|das) ", re.I)
-_COARSE = re.compile(r"\b(?:crap|suck|shit|fuck|damn|wtf|ass\b)", re.I)
+_UNFIT = re.compile(r"^(?:because|why|which)\b|\b(?:crap|suck|shit|fuck|damn|wtf|ass\b)", re.I)
 
 
 @dataclass
 class Gathered:
-    """The `rows` of sentences that make one point, and those that word it, its statement first."""
+    """The `rows` of sentences that make one point, and the `head` one that states it."""
 
-    seeds: list[int]
+    head: int
     rows: Rows
 
 
@@ -70,7 +69,7 @@ def gather(
     rows = np.flatnonzero(agreement * weights)
     rows = rows[np.argsort([text_key(sentences.texts[row]) for row in rows])][:_MOST_REMARKS]
     remarks, weights = sentences.take(rows), weights[rows]
-    heads, merits = _heads(remarks.texts, weights, merits[rows], banned)
+    heads, liking = _heads(remarks.texts, weights, merits[rows], banned)
     if not len(heads):
         return []
     parts = [
@@ -78,20 +77,11 @@ def gather(
         for _, odds in _odds(remarks, agreement[rows], remarks.take(heads), model)
         for at in [np.nonzero(odds >= _SAYS)]
     ]
-    groups: list[Gathered] = []
-    vectors = model.lens.centred(remarks.vectors)
-    centres = np.zeros_like(vectors[heads])
-    for head, members in _cover(sparse.hstack(parts, format="csr"), heads, weights, merits):
-        centre = unit(vectors[members].sum(axis=0))
-        likeness = centres[: len(groups)] @ centre
-        if likeness.max(initial=0) < _SAME_GROUP:
-            centres[len(groups)] = centre
-            groups.append(Gathered([head], members))
-        elif len((group := groups[likeness.argmax()]).seeds) < _MOST_WORDINGS:
-            group.seeds.append(head)
-            group.rows = np.r_[group.rows, members]
-    groups.sort(key=lambda group: -weights[group.rows].sum())
-    return [Gathered(rows[group.seeds].tolist(), rows[group.rows]) for group in groups]
+    matches, statements = sparse.hstack(parts, format="csr"), [remarks.texts[k] for k in heads]
+    index = Index(remarks.texts, frozenset(terms_of(" ".join(model.names))))
+    liking = liking * index.consensus(list(map(as_statement, statements)), matches) ** _CONSENSUS
+    groups = sorted(_cover(matches, heads, weights, liking), key=lambda it: -weights[it[1]].sum())
+    return [Gathered(int(rows[head]), rows[members]) for head, members in groups]
 
 
 def _heads(
@@ -100,7 +90,7 @@ def _heads(
     """Return the texts that could head a group, and how much each is to be preferred."""
     rows = np.flatnonzero(merits >= _LEAST_MERIT)
     lengths = np.array([len(_ARTICLE.sub("", as_statement(texts[row])).split()) for row in rows])
-    liking = merits[rows] ** 3 * np.interp(
+    liking = merits[rows] ** 2.5 * np.interp(
         lengths, [1, 2, 3, 8, _MOST_WORDS], [0.03, 0.8, 1, 1, 0.4]
     )
     order = np.argsort(-liking * weights[rows] ** 0.25, kind="stable")
@@ -118,12 +108,13 @@ def _odds(
     agreeing = np.flatnonzero(agreement)
     for start in range(0, len(agreeing), _BATCH):
         part = sentences.take(rows := agreeing[start : start + _BATCH])
-        overlap = Index(part.texts, ignored).overlap(statements)
-        yield rows, says(vectors @ model.lens.centred(part.vectors).T, overlap, agreement[rows])
+        overlap, is_whole = Index(part.texts, ignored).overlap(statements)
+        cosines = vectors @ model.lens.centred(part.vectors).T
+        yield rows, says(cosines, overlap, is_whole, agreement[rows])
 
 
 def _is_decent(text: str, banned: Collection[str]) -> bool:
-    return not (_COARSE.search(text) or any(word in banned for word in tokens(text)))
+    return not (_UNFIT.search(as_statement(text)) or any(word in banned for word in tokens(text)))
 
 
 def _cover(

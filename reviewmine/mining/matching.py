@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from reviewmine.encoders import Vectors
+from reviewmine.mining.topic_model import Mask
 from reviewmine.mining.words import stem, tokens, word_list
 
 _TELLING = (
@@ -43,11 +44,25 @@ class Index:
         self._columns = {term: column for column, term in enumerate(set().union(*used) - ignored)}
         self._used = self._matrix(used)
 
-    def overlap(self, statements: Sequence[str]) -> Vectors:
-        """Return the share of each statement's terms that each of the texts, a column, uses."""
+    def overlap(self, statements: Sequence[str]) -> tuple[Vectors, Mask]:
+        """Return the share of each statement's terms that each of the texts, a column, uses.
+
+        Also returns whether it uses them all, and they are several.
+        """
         wanted = [set(terms_of(statement)) - self._ignored for statement in statements]
         counts = np.array([[max(1, len(terms))] for terms in wanted], np.float32)
-        return (self._matrix(wanted) @ self._used.T).toarray() / counts
+        shared = (self._matrix(wanted) @ self._used.T).toarray()
+        return shared / counts, shared >= np.maximum(counts, 2)
+
+    def consensus(self, statements: Sequence[str], sayers: sparse.csr_array) -> Vectors:
+        """Return how much of each statement's wording its `sayers`, a row of the texts, use too.
+
+        Rare terms weigh most. Vectors take "too much bass" for "no bass", but the words do not.
+        """
+        rarity = np.log((self._used.shape[0] + 2) / (self._used.sum(axis=0) + 1)) ** 2
+        wordings = self._matrix([set(terms_of(statement)) for statement in statements]) * rarity
+        shared = ((sayers @ self._used) * wordings).sum(axis=1)
+        return shared / np.maximum(wordings.sum(axis=1) * sayers.sum(axis=1), 1e-9)
 
     def _matrix(self, texts: Sequence[set[str]]) -> sparse.csr_array:
         known = [[self._columns[it] for it in terms if it in self._columns] for terms in texts]
@@ -56,10 +71,10 @@ class Index:
         return sparse.csr_array(cells, shape)
 
 
-def says(cosines: Vectors, overlap: Vectors, agreement: Vectors | float) -> Vectors:
+def says(cosines: Vectors, overlap: Vectors, is_whole: Mask, agreement: Vectors) -> Vectors:
     """Return the log-odds that a sentence says a statement.
 
     `agreement` is its polarity on the statement's side. The weights were fitted to model-labelled
     pairs.
     """
-    return 5.5 * cosines + 1.8 * overlap + (agreement - 3.8)
+    return 5.4 * cosines + 1.4 * overlap + is_whole * (1 - cosines) + (0.75 * agreement - 3.5)

@@ -45,13 +45,12 @@ def stated(
     """Return the point that each sentence makes, or -1, and the log-odds that it does."""
     found, sureness = np.full(len(opinions.polarity), -1), np.zeros(len(opinions.polarity))
     for side in _SIGNS:
-        own = [(k, seed) for k, it in enumerate(points) if it.side == side for seed in it.seeds]
-        if own:
-            numbers, texts = [k for k, _ in own], [text for _, text in own]
+        if own := [k for k, it in enumerate(points) if it.side == side]:
+            texts = [points[k].head for k in own]
             seeds = Sentences(texts, vectors := embed(texts), vectors)
             seed, odds = surest(opinions.sentences, opinions.agreement(side), seeds, model)
             says = seed >= 0
-            found[says], sureness[says] = np.array(numbers)[seed[says]], odds[says]
+            found[says], sureness[says] = np.array(own)[seed[says]], odds[says]
     return found, sureness
 
 
@@ -80,8 +79,8 @@ def find_points(
             room = _MOST if size >= _FEWEST_REVIEWS else _WANTED if is_wanted else 0
             if parent and sum(other >= size for other in sizes[parent]) < room:
                 sizes[parent].append(size)
-                seeds = [opinions.sentences.texts[row] for row in group.seeds]
-                yield Point("", as_statement(seeds[0]), [], parent, side, seeds)
+                head = opinions.sentences.texts[group.head]
+                yield Point("", as_statement(head), [], parent, side, head)
 
 
 def _commonest(topics: np.ndarray) -> str:

@@ -32,7 +32,7 @@ def group_requests(
     kinds = kind_probabilities(sentences.judged[asking], model.judged_lens, model.kinds)
     merits[asking] *= specificity(kinds) ** 0.5  # "Please fix it" asks for nothing in particular.
     groups = gather(sentences, agreement, reviews, merits, model, banned)
-    groups = [it for it in groups if reviews[it.rows].sum() > 1 or odds[it.seeds[0]] >= _SURE]
-    labels = [as_statement(sentences.texts[it.seeds[0]]) for it in groups[:_MOST] for _ in it.seeds]
-    seeds = sentences.take(np.array([row for it in groups[:_MOST] for row in it.seeds], np.intp))
+    heads = [it.head for it in groups if reviews[it.rows].sum() > 1 or odds[it.head] >= _SURE]
+    seeds = sentences.take(np.array(heads[:_MOST], np.intp))
+    labels = map(as_statement, seeds.texts)
     return np.array([*labels, ""], object)[surest(sentences, agreement, seeds, model)[0]]

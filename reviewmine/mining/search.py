@@ -49,7 +49,9 @@ def by_meaning(
     parts = (sentences.vectors[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
     cosines = np.concatenate([centred(part) @ centred(vector) for part in parts])
     near, odds = np.flatnonzero(cosines >= _WORTH_READING), np.full(len(texts), -np.inf)
-    overlap = Index([texts[row] for row in near], empty_terms(model.language)).overlap([query])[0]
+    (overlap,), _ = Index([texts[row] for row in near], empty_terms(model.language)).overlap(
+        [query]
+    )
     lengths = np.log([min(200, len(texts[row])) for row in near])
     odds[near] = 7.6 * cosines[near] + 1.4 * overlap + 1.1 * lengths - 9
     return cosines, odds

@@ -88,8 +88,8 @@ class Point(Description):
 
     parent: str
     side: str
-    seeds: list[str]
-    """The sentences that word it."""
+    head: str
+    """The sentence from which the label was trimmed."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def annotated(
             )
     with progress.stage("Finding specifics"):
         products = table["review_id"].map(reviews.set_index("review_id")["product"])
-        flags = flag(table, rows, products, sentences, model, models.by_meaning(), models.judged)
+        flags = flag(table, rows, products, opinions, model, models.by_meaning(), models.judged)
         once = ~table.duplicated(["review_id", "text"]).to_numpy()
         ours, asking = (
             np.bincount(rows[once & among], minlength=len(texts))
