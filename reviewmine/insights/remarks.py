@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reviewmine.ids import GRAVE
+from reviewmine.ids import GRAVE, OTHER_PRODUCT
 from reviewmine.insights.quotes import Quoter
 
 _SPECIFICS = 3
@@ -35,7 +35,11 @@ def remarks(
     naming = rated[rated["rivals"] != ""]
     naming = naming.assign(name=naming["rivals"].str.split(", ")).explode("name")
     rivals = _tally(naming, "name", mined["weight"].sum()).drop(columns="share")
-    members = naming.groupby("name").groups
+    # A remark on the rival itself is a better quote than a comparison.
+    is_of_it = naming["flag"] == OTHER_PRODUCT
+    members = (
+        naming[is_of_it | ~naming["name"].isin(naming["name"][is_of_it])].groupby("name").groups
+    )
     quoted = [quoter.pick(members[name].to_numpy(), 1)[0] for name in rivals["name"]]
     return Remarks(
         specifics=_specifics(subtopics),

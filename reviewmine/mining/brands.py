@@ -22,10 +22,11 @@ _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,20}(?!\w|['’]t)")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_]{2,20}(?!\w|['’]t)")
 
 _RIVALRY = 0.3  # The share of a rival's sentences that speak of a competing product,
-_PLAIN_RIVALRY = 0.5  # and the share from which all its mentions count.
-_SENTENCE_RIVALRY = 0.1
+_PLAIN_RIVALRY = 0.45  # and the share from which all its mentions count.
+_SENTENCE_RIVALRY = 0.2
 _BRAND, _PLAIN_BRAND = -0.5, 2.0  # Log-odds. A name that is used once needs the second.
-_OWN_SHARE = 0.01  # A name that is in this share of the sentences, and no rival, is the product's.
+_OWN_SHARE, _FEWEST_OWN = 0.01, 20  # A name in so many sentences is ours, unless plainly a rival's.
+_POINTED = 0.03  # So is one that follows "this" so often.
 _MISSPELT = 0.82
 _MOST_RESPELT = 200
 
@@ -93,22 +94,38 @@ def mentions(
     pairs = zip(table["word"], table["product"], strict=True)
     is_titled = np.array([word in titles[product] for word, product in pairs], bool)
 
-    usage = table[~is_titled].drop_duplicates(["word", "text"]).groupby("word")["rivalry"]
-    share = usage.sum() / (usage.size() + 1)
-    suspects = share.index[share >= _RIVALRY]
-    is_lone = usage.size()[suspects].to_numpy() == 1
-    is_titled_word = np.array([names[word].istitle() for word in suspects], bool)
-    needed = np.where(is_lone, np.where(is_titled_word, _PLAIN_BRAND, np.inf), _BRAND)
-    rivals = suspects[is_brand(suspects.tolist()) >= needed]
-    common = share.index[(usage.size() >= _OWN_SHARE * len(texts)) & (share < _RIVALRY)]
-    own = common[is_brand(common.tolist()) >= _BRAND]
-    counts = table["word"].map(share >= _PLAIN_RIVALRY).eq(True) | (
-        table["rivalry"] >= _SENTENCE_RIVALRY
-    )
+    uses = table[~is_titled].drop_duplicates(["word", "text"])
+    roles = _roles(uses, texts, names, is_brand).reindex(table["word"]).set_axis(table.index)
+    counts = (roles["rivalry"] >= _PLAIN_RIVALRY) | (table["rivalry"] >= _SENTENCE_RIVALRY)
     return table.assign(
         name=table["word"].map(names),
-        is_rival=~is_titled & table["word"].isin(rivals) & counts,
-        is_own=is_titled | table["word"].isin(own),
+        is_rival=~is_titled & roles["is_rival"].eq(True) & counts,
+        is_own=is_titled | roles["is_own"].eq(True),
+    )
+
+
+def _roles(
+    uses: pd.DataFrame,
+    texts: Sequence[str],
+    names: Mapping[str, str],
+    is_brand: Callable[[list[str]], Vectors],
+) -> pd.DataFrame:
+    """Return each word's mean `rivalry`, and whether it `is_rival` or `is_own`."""
+    pairs = zip(uses["word"], uses["text"], strict=True)
+    by_word = uses.assign(pointed=[f"this {word}" in texts[k].lower() for word, k in pairs])
+    by_word = by_word.groupby("word")
+    count, pointed = by_word.size(), by_word["pointed"].sum()
+    rivalry = by_word["rivalry"].sum() / (count + 1)
+    is_common = count >= max(_FEWEST_OWN, _OWN_SHARE * len(texts))
+    is_ours = (pointed >= np.maximum(2, _POINTED * count)) | (
+        is_common & (rivalry < _PLAIN_RIVALRY)
+    )
+    is_plain = (count > 1) | count.index.map(lambda word: names[word].istitle())
+    asked = count.index[is_ours | (is_plain & (rivalry >= _RIVALRY))]
+    brand = pd.Series(is_brand(asked.tolist()), asked, float).reindex(count.index)
+    is_rival = ~is_ours & (brand >= np.where(count > 1, _BRAND, _PLAIN_BRAND))
+    return pd.DataFrame(
+        {"rivalry": rivalry, "is_rival": is_rival, "is_own": is_ours & (brand >= _BRAND)}
     )
 
 

@@ -15,6 +15,7 @@ from reviewmine.mining.words import Vocabulary, distinctive_phrases
 _MOST, _WANTED = 5, 3  # Points for one side of a topic.
 _FEWEST_REVIEWS = 2
 _FEWEST_TO_FILL = 5  # With this many reviews on a side, single voices make up the points wanted.
+_DOUBT = 0.12  # For each star beyond three.
 _KEYWORDS = 5
 _ID_WORDS = 6
 _SIGNS = {"complaint": -1, "praise": 1}
@@ -34,6 +35,17 @@ class Opinions:
     def only(self, among: np.ndarray) -> Opinions:
         """Return the same, with the sentences that are not `among` those taking no side."""
         return replace(self, polarity=self.polarity * among)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How much each distinct sentence counts, and how well it would head a point."""
+
+    reviews: Rows
+    merits: Vectors
+    """As a statement that stands alone, from 0 to 1."""
+    stars: Vectors
+    """The mean of its reviews, or NaN. If they speak against its side, it may be misread."""
 
 
 def stated(
@@ -57,22 +69,22 @@ def stated(
 def find_points(
     opinions: Opinions,
     topic: np.ndarray,
-    reviews: Rows,
-    merits: Vectors,
+    standing: Standing,
     earlier: Mapping[tuple[str, str], list[int]],
     model: TopicModel,
     banned: Collection[str],
 ) -> Iterator[Point]:
     """Yield the commonest points of each side of each topic, as yet without ids and keywords.
 
-    Each sentence has a `topic` id or "", is in so many `reviews`, and has `merits` as a statement.
-    The sizes of `earlier` points are given by topic and side.
+    Each sentence has a `topic` id or "". The sizes of `earlier` points are given by topic and side.
     """
+    reviews = standing.reviews
     for side in _SIGNS:
         agreement = opinions.agreement(side)
         voices = pd.Series(reviews * (agreement > 0)).groupby(topic).sum()
         sizes = {id: [*earlier.get((id, side), [])] for id in voices.index}
-        merit = merits * agreement**0.4 * (topic != "")
+        against = np.nan_to_num(_SIGNS[side] * (3 - standing.stars)).clip(min=0)
+        merit = standing.merits * agreement**0.4 * (1 - _DOUBT * against) * (topic != "")
         for group in gather(opinions.sentences, agreement, reviews, merit, model, banned):
             size, parent = int(reviews[group.rows].sum()), _commonest(topic[group.rows])
             is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL

@@ -28,7 +28,11 @@ def group_requests(
     banned: Collection[str],
 ) -> np.ndarray:
     """Return the statement of each sentence's group, or "". So many `reviews` ask with each."""
-    agreement, asking, merits = _AGREEMENT * (reviews > 0), np.flatnonzero(reviews), expit(odds)
+    agreement, asking, merits = (
+        _AGREEMENT * (reviews > 0),
+        np.flatnonzero(reviews),
+        expit(odds - _SURE / 2),
+    )
     kinds = kind_probabilities(sentences.judged[asking], model.judged_lens, model.kinds)
     merits[asking] *= specificity(kinds) ** 0.5  # "Please fix it" asks for nothing in particular.
     groups = gather(sentences, agreement, reviews, merits, model, banned)

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from reviewmine.ids import OTHER_PRODUCT, REQUEST
+from reviewmine.mining.points import Standing
 from reviewmine.mining.requests import group_requests
 from reviewmine.mining.topic_model import Sentences, Topics
 from reviewmine.pipeline.carrying_over import Carry
@@ -40,17 +41,20 @@ def annotated(
                 np.ones(len(texts), bool),
             )
     with progress.stage("Finding specifics"):
-        products = table["review_id"].map(reviews.set_index("review_id")["product"])
-        flags = flag(table, rows, products, opinions, model, models.by_meaning(), models.judged)
+        own = reviews.set_index("review_id").loc[table["review_id"], ["product", "stars"]]
+        flags = flag(
+            table, rows, own["product"], opinions, model, models.by_meaning(), models.judged
+        )
         once = ~table.duplicated(["review_id", "text"]).to_numpy()
         ours, asking = (
             np.bincount(rows[once & among], minlength=len(texts))
             for among in (flags.flag != OTHER_PRODUCT, flags.flag == REQUEST)
         )
         merits = expit(np.nan_to_num(flags.odds["statement"], neginf=0))  # Unknown is even odds.
+        standing = Standing(ours, merits, own["stars"].groupby(rows).mean().to_numpy(float))
         if settings.topics != "all":
             topics = with_new_points(
-                topics, homes, opinions, ours, merits, is_new, carry, models, settings
+                topics, homes, opinions, standing, is_new, carry, models, settings
             )
         request = group_requests(sentences, asking, flags.odds[REQUEST], model, settings.stop_words)
     places = {"topic_id": homes.topic[rows], "subtopic_id": homes.subtopic[rows]}

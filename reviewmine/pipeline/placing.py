@@ -6,9 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from reviewmine.encoders import Vectors
 from reviewmine.ids import GENERAL_ID
-from reviewmine.mining.points import Opinions, commonest_by_point, described, find_points, stated
+from reviewmine.mining.points import (
+    Opinions,
+    Standing,
+    commonest_by_point,
+    described,
+    find_points,
+    stated,
+)
 from reviewmine.mining.topic_model import Mask, Point, Rows, Topics, assign
 from reviewmine.mining.words import Vocabulary
 from reviewmine.pipeline.carrying_over import Carry
@@ -98,8 +104,7 @@ def with_new_points(
     topics: Topics,
     homes: Homes,
     opinions: Opinions,
-    reviews: Rows,
-    merits: Vectors,
+    standing: Standing,
     is_new: Mask,
     carry: Carry,
     models: Models,
@@ -107,16 +112,18 @@ def with_new_points(
 ) -> Topics:
     """Add the points that new sentences make, and move their sentences.
 
-    They take none from a point or from a subtopic that the user has edited. Each sentence is in
-    so many `reviews`, and has `merits` as a label.
+    They take none from a point or from a subtopic that the user has edited.
     """
     model, subtopic = topics.model, pd.Series(homes.subtopic)
-    sizes, earlier = pd.Series(reviews).groupby(subtopic).sum(), dict[tuple[str, str], list[int]]()
+    sizes, earlier = (
+        pd.Series(standing.reviews).groupby(subtopic).sum(),
+        dict[tuple[str, str], list[int]](),
+    )
     for it in topics.points:
         earlier.setdefault((it.parent, it.side), []).append(sizes.get(it.id, 0))
     is_held = subtopic.isin(carry.edited | {it.id for it in topics.points}).to_numpy()
     free, banned = opinions.only(is_new & ~is_held), settings.stop_words
-    found = list(find_points(free, homes.specific, reviews, merits, earlier, model, banned))
+    found = list(find_points(free, homes.specific, standing, earlier, model, banned))
     point = stated(found, free, model, models.embed)[0]
 
     spent = _spent(subtopic, point >= 0) - carry.reserved
