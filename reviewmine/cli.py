@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import reviewmine
-from reviewmine.commands import ratings
+from reviewmine.commands import ratings, recommend
 from reviewmine.commands.options import add_inputs, add_options
 from reviewmine.errors import ReviewmineError, without_password
 from reviewmine.process import interruptible, leave_quickly, tolerate_encodings
@@ -139,6 +139,7 @@ def _parser() -> argparse.ArgumentParser:
     add_options(scrape, ScrapeSettings)
     scrape.set_defaults(run=_scrape)
     ratings.add_commands(commands)
+    recommend.add_commands(commands)
     return parser
 
 

@@ -8,13 +8,14 @@ import pandas as pd
 
 from reviewmine.encoders import Vectors
 from reviewmine.ids import new_id
-from reviewmine.mining.gathering import Remarks, as_statement, gather, surest
+from reviewmine.mining.gathering import as_statement, gather, surest
 from reviewmine.mining.topic_model import Point, Rows, Sentences, TopicModel
 from reviewmine.mining.words import Vocabulary, distinctive_phrases
 
 _MOST, _WANTED = 5, 3  # Points for one side of a topic.
 _FEWEST_REVIEWS = 2
 _FEWEST_TO_FILL = 5  # With this many reviews on a side, single voices make up the points wanted.
+_DOUBT = 0.12  # For each star beyond three.
 _KEYWORDS = 5
 _ID_WORDS = 6
 _SIGNS = {"complaint": -1, "praise": 1}
@@ -36,6 +37,17 @@ class Opinions:
         return replace(self, polarity=self.polarity * among)
 
 
+@dataclass(frozen=True)
+class Standing:
+    """How much each distinct sentence counts, and how well it would head a point."""
+
+    reviews: Rows
+    merits: Vectors
+    """As a statement that stands alone, from 0 to 1."""
+    stars: Vectors
+    """The mean of its reviews, or NaN. If they speak against its side, it may be misread."""
+
+
 def stated(
     points: Sequence[Point],
     opinions: Opinions,
@@ -45,46 +57,42 @@ def stated(
     """Return the point that each sentence makes, or -1, and the log-odds that it does."""
     found, sureness = np.full(len(opinions.polarity), -1), np.zeros(len(opinions.polarity))
     for side in _SIGNS:
-        own = [(k, *seed) for k, it in enumerate(points) if it.side == side for seed in it.seeds]
-        if own:
-            numbers, texts, wordings = zip(*own, strict=True)
-            agreement, vectors = opinions.agreement(side), embed(list(texts))
-            seed, odds = surest(opinions.sentences, agreement, model.lens, vectors, wordings)
+        if own := [k for k, it in enumerate(points) if it.side == side]:
+            texts = [points[k].head for k in own]
+            seeds = Sentences(texts, vectors := embed(texts), vectors)
+            seed, odds = surest(opinions.sentences, opinions.agreement(side), seeds, model)
             says = seed >= 0
-            found[says], sureness[says] = np.array(numbers)[seed[says]], odds[says]
+            found[says], sureness[says] = np.array(own)[seed[says]], odds[says]
     return found, sureness
 
 
 def find_points(
     opinions: Opinions,
     topic: np.ndarray,
-    reviews: Vectors,
-    merits: Vectors,
+    standing: Standing,
     earlier: Mapping[tuple[str, str], list[int]],
     model: TopicModel,
     banned: Collection[str],
 ) -> Iterator[Point]:
     """Yield the commonest points of each side of each topic, as yet without ids and keywords.
 
-    Each sentence has a `topic` id or "", is in so many `reviews`, and has `merits` as a statement.
-    The sizes of `earlier` points are given by topic and side.
+    Each sentence has a `topic` id or "". The sizes of `earlier` points are given by topic and side.
     """
+    reviews = standing.reviews
     for side in _SIGNS:
         agreement = opinions.agreement(side)
         voices = pd.Series(reviews * (agreement > 0)).groupby(topic).sum()
         sizes = {id: [*earlier.get((id, side), [])] for id in voices.index}
-        remarks = Remarks.sampled(opinions.sentences, agreement, reviews, model.lens)
-        weights, topics = reviews[remarks.rows], topic[remarks.rows]
-        merit = merits[remarks.rows] * (topics != "")
-        for group in gather(remarks, weights, merit, model.names, banned):
-            size, parent = weights[group.rows].sum(), _commonest(topics[group.rows])
+        against = np.nan_to_num(_SIGNS[side] * (3 - standing.stars)).clip(min=0)
+        merit = standing.merits * agreement**0.4 * (1 - _DOUBT * against) * (topic != "")
+        for group in gather(opinions.sentences, agreement, reviews, merit, model, banned):
+            size, parent = int(reviews[group.rows].sum()), _commonest(topic[group.rows])
             is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL
             room = _MOST if size >= _FEWEST_REVIEWS else _WANTED if is_wanted else 0
             if parent and sum(other >= size for other in sizes[parent]) < room:
                 sizes[parent].append(size)
-                texts = [remarks.texts[row] for row in group.seeds]
-                seeds = list(zip(texts, group.wordings, strict=True))
-                yield Point("", as_statement(texts[0]), [], parent, side, seeds)
+                head = opinions.sentences.texts[group.head]
+                yield Point("", as_statement(head), [], parent, side, head)
 
 
 def _commonest(topics: np.ndarray) -> str:
@@ -93,10 +101,9 @@ def _commonest(topics: np.ndarray) -> str:
     return ids[counts.argmax()] if 2 * counts.sum() >= max(1, len(topics)) else ""
 
 
-def rehung(points: Sequence[Point], point: Rows, topic: np.ndarray) -> list[Point]:
-    """Hang the points of an earlier fit under the topics that now hold their sentences."""
-    parents = (_commonest(topic[(point == k) & (topic != "")]) for k in range(len(points)))
-    return [replace(it, parent=to) for it, to in zip(points, parents, strict=True) if to]
+def commonest_by_point(point: Rows, topic: np.ndarray, points: int) -> list[str]:
+    """Return the topic that most sentences of each point are in, or "" if most have none."""
+    return [_commonest(topic[point == k]) for k in range(points)]
 
 
 def described(
