@@ -55,7 +55,9 @@ def read(
         elif KEPT + name in table:
             columns[name] = table[KEPT + name]
         else:
-            raise InputError(no_such_column(reviews.names, name, "the reviews", "--features"))
+            raise InputError(
+                no_such_column(reviews.names, name, "the reviews", "--features of train")
+            )
     return Source(table, model_inputs(table["title"], table["text"], columns))
 
 
@@ -63,13 +65,21 @@ def model_inputs(
     titles: pd.Series, texts: pd.Series, columns: dict[str, pd.Series]
 ) -> pd.DataFrame:
     """Return the columns as text, without the titles that only restate the stars."""
-    named = {"title": titles, "text": texts} | {feature(n): c for n, c in columns.items()}
-    table = pd.DataFrame(
-        {name: column.astype("str").fillna("").array for name, column in named.items()}
-    )
+    named = {"title": _as_text(titles), "text": _as_text(texts)}
+    named |= {feature(name): _spelt_one_way(_as_text(cells)) for name, cells in columns.items()}
+    table = pd.DataFrame(named)
     codes, distinct = table["title"].factorize()
     fair = pd.array([fair_title(title) for title in distinct.tolist()], dtype="str")
     return table.assign(title=fair.take(codes))
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.astype("str").fillna("").reset_index(drop=True)
+
+
+def _spelt_one_way(cells: pd.Series) -> pd.Series:
+    """Make `46.0` the same as `46`, and `Dresses.` the same as `dresses`."""
+    return cells.str.normalize("NFKC").str.lower().str.replace(r"\.0?$", "", regex=True).str.strip()
 
 
 def feature(name: str) -> str:

@@ -37,7 +37,7 @@ class RecommendSettings(ReadSettings):
     item_title_column: str | None = option(None, text, "the column of items' titles", "NAME")
     item_author_column: str | None = option(None, text, "the column of authors or brands", "NAME")
     item_category_column: str | None = option(None, text, "the column of categories", "NAME")
-    encoder: Any = option(  # noqa: RUF009
+    encoder: Any = option(
         None, encoder, "a sentence-transformers model for items' details, or none", "NAME"
     )
     device: str | None = option(None, text, "the encoder's device (default: a GPU if any)", "NAME")

@@ -50,6 +50,8 @@ def test_another_column_is_read_only_when_asked_for(tmp_path):
     new = pd.DataFrame({"text": ["A lamp, and so on."] * 2, "Recommended IND": [0, 1]})
     found = ratings.load(tmp_path / "model").predict(new, stars_column="none")
     assert found["predicted"].tolist() == ["negative", "positive"]
+    respelt = reviews.astype({"Recommended IND": float})
+    pd.testing.assert_frame_equal(model.predict(respelt), model.predict(reviews))
 
 
 @pytest.mark.parametrize("cells", [("North", "South"), ("$1,200.50", "4,5"), ("", "7")])

@@ -30,7 +30,7 @@ from reviewmine.ratings.texts import tokens
 pytestmark = pytest.mark.filterwarnings(
     "error::FutureWarning", "error::DeprecationWarning:reviewmine", "error::RuntimeWarning"
 )
-OLD, NEW = rated_reviews(), rated_reviews(80, seed=1, noise=0).assign(title="Just bought")
+OLD, NEW = rated_reviews(), rated_reviews(80, seed=1, noise=0)
 
 
 def rows_of(texts):
@@ -47,7 +47,9 @@ def tiny_bert(tmp_path_factory):
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 128}
-    BertModel(BertConfig(vocab_size=len(words), hidden_size=64, **sizes)).save_pretrained(folder)
+    body = BertModel(BertConfig(vocab_size=len(words), hidden_size=32, **sizes))
+    body.embeddings.word_embeddings.weight.data *= 20  # Words outweigh positions, as if pretrained.
+    body.save_pretrained(folder)
     return str(folder)
 
 

@@ -135,13 +135,13 @@ class Column:
         numbers = _numbers(cells)
         if np.isfinite(numbers).sum() > 0.9 * (cells != "").sum():
             return cls(name, None, np.nanquantile(numbers, [0, 0.5, 1]).tolist())
-        counts = cells.str.lower().value_counts()
+        counts = cells.value_counts()
         return cls(name, counts.index[counts >= 2][:_MOST_VALUES].tolist(), [])
 
     def __call__(self, rows: Rows) -> np.ndarray:
         cells = rows.column(self.name)
         if self.values is not None:
-            places = pd.Index(self.values, dtype="str").get_indexer(cells.str.lower())
+            places = pd.Index(self.values, dtype="str").get_indexer(cells)
             return (places[:, None] == np.arange(len(self.values))).astype(float)
         numbers, (least, usual, greatest) = _numbers(cells), self.range
         filled = np.nan_to_num(numbers, nan=usual).clip(least, greatest)
