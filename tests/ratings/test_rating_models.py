@@ -30,7 +30,7 @@ from reviewmine.ratings.texts import tokens
 pytestmark = pytest.mark.filterwarnings(
     "error::FutureWarning", "error::DeprecationWarning:reviewmine", "error::RuntimeWarning"
 )
-OLD, NEW = rated_reviews(), rated_reviews(80, seed=1, noise=0)
+OLD, NEW = rated_reviews(), rated_reviews(80, seed=1, noise=0).drop(columns="title")
 
 
 def rows_of(texts):
@@ -61,7 +61,7 @@ def test_every_model_has_a_recipe():
 def test_a_model_learns_and_predicts_the_same_after_loading(name, tmp_path, request):
     is_tuned = name == "transformer"
     encoder = request.getfixturevalue("tiny_bert") if is_tuned else WordEncoder()
-    source = rated_reviews(2500) if is_tuned else OLD
+    source = (rated_reviews(2500) if is_tuned else OLD).drop(columns="title")
     model = ratings.train(source, tmp_path / "model", model=name, task="three", encoder=encoder)
     before = model.predict(NEW)
     assert (before["predicted"] == before["given"]).mean() > 0.85
