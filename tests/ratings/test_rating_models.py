@@ -47,8 +47,8 @@ def tiny_bert(tmp_path_factory):
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 128}
-    body = BertModel(BertConfig(vocab_size=len(words), hidden_size=32, **sizes))
-    body.embeddings.word_embeddings.weight.data *= 20  # Words outweigh positions, as if pretrained.
+    body = BertModel(BertConfig(vocab_size=len(words), hidden_size=64, **sizes))
+    body.embeddings.word_embeddings.weight.data *= 5  # Words outweigh positions, as if pretrained.
     body.save_pretrained(folder)
     return str(folder)
 
