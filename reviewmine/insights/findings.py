@@ -120,7 +120,7 @@ def find(
         _typical(rated, quoter, among, row.praise, row.complaints)
         for among, row in zip(members, subtopics.itertuples(), strict=True)
     ]
-    subtopics["side"] = subtopics["topic_id"].map(sides).fillna("").astype("str")
+    subtopics["side"] = pd.array([sides.get(id, "") for id in subtopics["topic_id"]], "str")
     rank = pd.Index(topics["topic_id"]).get_indexer(subtopics["parent"])
     subtopics = subtopics.iloc[np.lexsort((-subtopics["share"], rank))].reset_index(drop=True)
 

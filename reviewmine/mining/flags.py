@@ -16,9 +16,10 @@ from reviewmine.mining.language import looks_foreign
 from reviewmine.mining.points import Opinions
 from reviewmine.mining.topic_model import Mask, Rows, Sentences, TopicModel
 
-# Log-odds.
-_GRAVE = -0.6
-_REQUEST = -0.3
+# Log-odds. These, and the weights below, were fitted to model-labelled clauses.
+_GRAVE = 0.6
+_OTHER = 0.6
+_REQUEST, _PLAIN_REQUEST = 0.3, 1.5
 _SURELY_OTHER = 2.0
 _IN_QUESTION = -5.0
 _STORY = 4.0  # The sum of the signs of a story, in a review of which no clause is grave by itself.
@@ -65,39 +66,61 @@ def flag(
     has_rival, has_own = (
         np.isin(np.arange(len(rows)), named["row"][named[role]]) for role in ("is_rival", "is_own")
     )
-    starts = (table["review_id"] != table["review_id"].shift()).to_numpy()
-    other = odds[OTHER_PRODUCT][rows]
-    after_other = np.where(starts, 0, np.roll(expit(other), 1))
-    # These weights were fitted to model-labelled clauses. A comparison is of our product.
-    elsewhere = 1.3 * other - 0.4 * odds["rival"][rows].clip(min=-20) + 0.7 * after_other
-    elsewhere += 1.7 * has_rival - 1.4 * has_own
+    in_review = pd.Series(opinions.polarity[rows]).groupby(table["review_id"].to_numpy())
+    elsewhere = _elsewhere(table, odds[OTHER_PRODUCT][rows], has_rival, has_own)
     may_be_grave = (elsewhere < _SURELY_OTHER) & (opinions.polarity[rows] < _PLAIN_PRAISE)
     grave = np.where(may_be_grave, odds[GRAVE][rows], -np.inf)
+    mood = in_review.transform("mean").to_numpy()
+    asking = _asking(table["text"], odds[REQUEST][rows], in_review.transform("size").to_numpy())
     conditions = {
-        GRAVE: _grave(grave, starts, rows, sentences, meaning),
-        OTHER_PRODUCT: _continued(table, elsewhere > 0, has_own),
-        REQUEST: odds[REQUEST][rows] > _REQUEST,
+        GRAVE: _grave(grave, mood, in_review.ngroup().to_numpy(), rows, sentences, meaning),
+        OTHER_PRODUCT: _continued(table, elsewhere > _OTHER, has_own),
+        REQUEST: asking > _REQUEST,
     }
     rivals = (
         named[named["is_rival"]].groupby("row")["name"].agg(lambda it: ", ".join(sorted({*it})))
     )
     return Flags(
         flag=np.select([*conditions.values()], [*conditions], ""),
-        rivals=rivals.reindex(range(len(rows)), fill_value="").to_numpy(object),
+        rivals=rivals.astype(object).reindex(range(len(rows)), fill_value="").to_numpy(),
         odds=odds,
     )
 
 
+def _elsewhere(table: pd.DataFrame, odds: Vectors, has_rival: Mask, has_own: Mask) -> Vectors:
+    """Return the log-odds that each row is of another product, given its names and its context."""
+    text, follows = table["text"], table["review_id"] == table["review_id"].shift()
+    odds = 0.9 * odds + 1.1 * follows * np.roll(expit(odds), 1) + 0.9 * has_rival - 1.2 * has_own
+    length = np.log(text.str.len().clip(upper=100))
+    return (odds - 0.6 * text.str.contains(_POINTS_AT_OURS) + 0.55 * length - 2.4).to_numpy()
+
+
+def _asking(text: pd.Series, odds: Vectors, review_length: Rows) -> Vectors:
+    """Return the log-odds that each row is a request.
+
+    A doubtful one is likelier where plain ones are common, and less so in a long, chatty review.
+    """
+    usual = np.clip(np.mean(odds > _PLAIN_REQUEST), 0.003, 0.06)
+    is_fragment = (text.str.count(r"\S+") <= 3).to_numpy()
+    return odds + 0.45 * np.log(usual / review_length) - is_fragment + 2.6
+
+
 def _grave(
     odds: Vectors,
-    starts: Mask,
+    mood: Vectors,
+    review: Rows,
     rows: Rows,
     sentences: Sentences,
     meaning: ByMeaning | None,
 ) -> Mask:
-    """Flag the clauses that are grave alone, and those that tell a grave story together."""
-    is_grave, review = odds > _GRAVE, starts.cumsum()
-    likely = pd.Series(odds)[odds > _IN_QUESTION].sort_values(ascending=False, kind="stable")
+    """Flag the clauses that are grave alone, and those that tell a grave story together.
+
+    `mood` is the mean polarity of each clause's review. It can tip a doubtful clause only.
+    """
+    is_grave = odds - 2.4 * mood.clip(-0.6, 0.2) > _GRAVE
+    likely = pd.Series(odds)[(odds > _IN_QUESTION) & (mood < 0)].sort_values(
+        ascending=False, kind="stable"
+    )
     if meaning is None:
         return is_grave
     for _, clauses in likely.groupby(review[likely.index]):

@@ -15,7 +15,7 @@ from reviewmine.mining.matching import Index, empty_terms, says, terms_of
 from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
 from reviewmine.mining.words import tokens
 
-_SAYS = 0.65  # The log-odds from which a sentence is counted as saying a statement.
+_SAYS = 0.55  # The log-odds from which a sentence is counted as saying a statement.
 _CONSENSUS = 1.5
 _LEAST_MERIT = 0.4
 _MOST_REMARKS = 20_000

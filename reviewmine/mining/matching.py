@@ -77,4 +77,4 @@ def says(cosines: Vectors, overlap: Vectors, is_whole: Mask, agreement: Vectors)
     `agreement` is its polarity on the statement's side. The weights were fitted to model-labelled
     pairs.
     """
-    return 5.4 * cosines + 1.4 * overlap + is_whole * (1 - cosines) + (0.75 * agreement - 3.5)
+    return 4.6 * cosines + 1.7 * overlap + is_whole * (1 - cosines) + (0.9 * agreement - 3.65)

@@ -16,6 +16,7 @@ _MOST, _WANTED = 5, 3  # Points for one side of a topic.
 _FEWEST_REVIEWS = 2
 _FEWEST_TO_FILL = 5  # With this many reviews on a side, single voices make up the points wanted.
 _DOUBT = 0.12  # For each star beyond three.
+_PLAINLY = 0.45  # The polarity that a statement needs.
 _KEYWORDS = 5
 _ID_WORDS = 6
 _SIGNS = {"complaint": -1, "praise": 1}
@@ -85,6 +86,7 @@ def find_points(
         sizes = {id: [*earlier.get((id, side), [])] for id in voices.index}
         against = np.nan_to_num(_SIGNS[side] * (3 - standing.stars)).clip(min=0)
         merit = standing.merits * agreement**0.4 * (1 - _DOUBT * against) * (topic != "")
+        merit[agreement < _PLAINLY] = 0
         for group in gather(opinions.sentences, agreement, reviews, merit, model, banned):
             size, parent = int(reviews[group.rows].sum()), _commonest(topic[group.rows])
             is_wanted = parent and voices[parent] + sum(sizes[parent]) >= _FEWEST_TO_FILL

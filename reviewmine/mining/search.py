@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.matching import Index, empty_terms, terms_of
+from reviewmine.mining.matching import empty_terms, terms_of
 from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
 from reviewmine.mining.words import is_unspaced
 
-_WORTH_READING = 0.2  # No sentence under this cosine can reach even odds.
 _BATCH = 8192
 
 
@@ -37,10 +36,8 @@ def _may_have(texts: pd.Series, terms: set[str]) -> Mask:
     return may
 
 
-def by_meaning(
-    query: str, vector: Vectors, sentences: Sentences, model: TopicModel
-) -> tuple[Vectors, Vectors]:
-    """Return each sentence's cosine to the query, and the log-odds that it says the same.
+def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tuple[Vectors, Vectors]:
+    """Return each sentence's cosine to a query's vector, and the log-odds that it says the same.
 
     The weights were fitted to model-labelled pairs. A long sentence says more besides, so it needs
     a lower cosine.
@@ -48,10 +45,5 @@ def by_meaning(
     texts, centred = sentences.texts, model.lens.centred
     parts = (sentences.vectors[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
     cosines = np.concatenate([centred(part) @ centred(vector) for part in parts])
-    near, odds = np.flatnonzero(cosines >= _WORTH_READING), np.full(len(texts), -np.inf)
-    (overlap,), _ = Index([texts[row] for row in near], empty_terms(model.language)).overlap(
-        [query]
-    )
-    lengths = np.log([min(200, len(texts[row])) for row in near])
-    odds[near] = 7.6 * cosines[near] + 1.4 * overlap + 1.1 * lengths - 9
-    return cosines, odds
+    lengths = np.minimum(list(map(len, texts)), 200)
+    return cosines, 7.9 * cosines + 0.7 * np.log(lengths) - 7.6

@@ -71,7 +71,7 @@ def _matches(edited: Edited, table: pd.DataFrame, text: str, only_words: bool) -
     says = in_words = closeness > 0
     if not only_words:
         query = models.sentences([text])
-        cosines, odds = by_meaning(text, query.vectors[0], edited.sentences, model)
+        cosines, odds = by_meaning(query.vectors[0], edited.sentences, model)
         polarity = models.scores(query, np.array([0]), [0])[1].polarity[0]
         opposite = "" if abs(polarity) < _POLAR else "praise" if polarity < 0 else "complaint"
         says = (in_words | (odds[rows] > 0)) & (table["side"] != opposite)

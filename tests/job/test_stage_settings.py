@@ -35,7 +35,6 @@ def keywords(result):
 @pytest.mark.parametrize(
     "toml",
     [
-        '[umap]\nclass = "sklearn.decomposition.PCA"\nn_components = 1',
         "[hdbscan]\nmin_cluster_size = 20",
         '[hdbscan]\nclass = "sklearn.cluster.KMeans"\nn_clusters = 3',
         "topics = 2",
@@ -44,6 +43,11 @@ def keywords(result):
 )
 def test_settings_that_regroup_the_sentences(configured, result, toml):
     assert groups(configured(toml)) != groups(result)
+
+
+def test_another_class_takes_the_place_of_umap(configured):
+    line = '[umap]\nclass = "sklearn.decomposition.PCA"\nn_components = 1'
+    assert groups(configured(f'topics = "all"\n{line}')) != groups(configured('topics = "all"'))
 
 
 def test_umap_settings(run):

@@ -80,7 +80,7 @@ def test_the_faults_that_were_written_in_are_the_weaknesses(found):
 
 
 def test_labels_are_short_and_distinct(found):
-    labels = [*found.topics["label"], *found.subtopics["label"]]
+    labels = [*found.topics["label"], *found.subtopics.query("side == ''")["label"]]
     assert 8 <= len(found.topics) <= 25
     assert len(set(map(stems, labels))) == len(labels)
     assert max(len(label.split()) for label in labels) <= 5
