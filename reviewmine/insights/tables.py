@@ -11,6 +11,7 @@ FEWEST_REVIEWS = 5
 """Praise or complaints from fewer reviews than this decide no verdict."""
 FEWEST_RATED = 20
 _LEAD = 1.5  # How many times as common one side must be as the other, for its verdict.
+_EVEN = 1.2  # Up to this many times as many complaints, a topic still divides its customers.
 
 _EFFECTS = ["gain", "gain_low", "gain_high", "loss", "loss_low", "loss_high"]
 # For each side: the other side, its effect, its verdict, and the other's verdict.
@@ -87,7 +88,7 @@ def is_listed(table: pd.DataFrame, side: str) -> pd.Series:
     """
     other, effect, verdict, opposite = _SIDES[side]
     # A few complaints can cost many stars, so they are listed however much praise there is.
-    allowed = np.where(table["gain"] > table["loss"], _LEAD, 1) * table[side]
+    allowed = np.where(table["gain"] > table["loss"], _LEAD, _EVEN) * table[side]
     is_minor = (side == "praise") & (table[other] > allowed)
     divided = _established(table, side) & (table["verdict"] != opposite) & ~is_minor
     one_sided = _beyond_chance(table, side) & (table[side] >= _LEAD * table[other])

@@ -75,7 +75,7 @@ def mentions(
     rivalry: Vectors,
     is_brand: Callable[[list[str]], Vectors],
 ) -> pd.DataFrame:
-    """Return each `name` in each `row` of `texts[rows]`, and whether it `is_rival` or `is_own`.
+    """Return each `name` in each `row` of `texts[rows]`, and its role: `is_rival` and so on.
 
     Each row reviews one of the `products`, whose title holds its own names. `rivalry` is each
     text's chance of speaking of a competing product, and `is_brand` gives words' log-odds.
@@ -96,10 +96,12 @@ def mentions(
 
     uses = table[~is_titled].drop_duplicates(["word", "text"])
     roles = _roles(uses, texts, names, is_brand).reindex(table["word"]).set_axis(table.index)
-    counts = (roles["rivalry"] >= _PLAIN_RIVALRY) | (table["rivalry"] >= _SENTENCE_RIVALRY)
+    is_plain = roles["rivalry"] >= _PLAIN_RIVALRY
+    counts = is_plain | (table["rivalry"] >= _SENTENCE_RIVALRY)
     return table.assign(
         name=table["word"].map(names),
         is_rival=~is_titled & roles["is_rival"].eq(True) & counts,
+        is_plain_rival=lambda it: it["is_rival"] & is_plain,
         is_own=is_titled | roles["is_own"].eq(True),
     )
 

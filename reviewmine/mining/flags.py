@@ -63,11 +63,13 @@ def flag(
         return linear(embed(words), meaning.brand) if meaning and words else np.zeros(len(words))
 
     named = mentions(texts, rows, products, names, expit(odds["rival"]), is_brand)
-    has_rival, has_own = (
-        np.isin(np.arange(len(rows)), named["row"][named[role]]) for role in ("is_rival", "is_own")
+    has_rival, has_plain_rival, has_own = (
+        np.isin(np.arange(len(rows)), named["row"][named[role]])
+        for role in ("is_rival", "is_plain_rival", "is_own")
     )
     in_review = pd.Series(opinions.polarity[rows]).groupby(table["review_id"].to_numpy())
-    elsewhere = _elsewhere(table, odds[OTHER_PRODUCT][rows], has_rival, has_own)
+    elsewhere = _elsewhere(table, odds[OTHER_PRODUCT][rows])
+    elsewhere += 0.6 * has_rival + 1.3 * has_plain_rival - 1.2 * has_own
     may_be_grave = (elsewhere < _SURELY_OTHER) & (opinions.polarity[rows] < _PLAIN_PRAISE)
     grave = np.where(may_be_grave, odds[GRAVE][rows], -np.inf)
     mood = in_review.transform("mean").to_numpy()
@@ -87,12 +89,14 @@ def flag(
     )
 
 
-def _elsewhere(table: pd.DataFrame, odds: Vectors, has_rival: Mask, has_own: Mask) -> Vectors:
-    """Return the log-odds that each row is of another product, given its names and its context."""
+def _elsewhere(table: pd.DataFrame, odds: Vectors) -> Vectors:
+    """Return the log-odds that each row is of another product, before its names are weighed."""
     text, follows = table["text"], table["review_id"] == table["review_id"].shift()
-    odds = 0.9 * odds + 1.1 * follows * np.roll(expit(odds), 1) + 0.9 * has_rival - 1.2 * has_own
+    odds = 0.9 * odds + 1.1 * follows * np.roll(expit(odds), 1)
     length = np.log(text.str.len().clip(upper=100))
-    return (odds - 0.6 * text.str.contains(_POINTS_AT_OURS) + 0.55 * length - 2.4).to_numpy()
+    return (odds - 0.6 * text.str.contains(_POINTS_AT_OURS) + 0.55 * length - 2.4).to_numpy(
+        copy=True
+    )
 
 
 def _asking(text: pd.Series, odds: Vectors, review_length: Rows) -> Vectors:

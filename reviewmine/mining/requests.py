@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.gathering import as_statement, gather, surest
+from reviewmine.mining.matching import empty_terms, terms_of
 from reviewmine.mining.topic_model import (
     Rows,
     Sentences,
@@ -16,6 +17,8 @@ from reviewmine.mining.topic_model import (
 )
 
 _MOST = 200
+# "Please fix it" and "needs more features" are requests, but name nothing to rank.
+_VAGUE = "add better bug change expected feature fix improve issue option problem update work"
 _AGREEMENT = 1.0  # Two requests are wholly on one side.
 _SURE = 1.5  # The log-odds from which one voice makes a group.
 
@@ -34,7 +37,9 @@ def group_requests(
         expit(odds - _SURE / 2),
     )
     kinds = kind_probabilities(sentences.judged[asking], model.judged_lens, model.kinds)
-    merits[asking] *= specificity(kinds) ** 0.5  # "Please fix it" asks for nothing in particular.
+    vague = empty_terms(model.language).union(terms_of(" ".join([_VAGUE, *model.names])))
+    is_definite = [not vague.issuperset(terms_of(sentences.texts[row])) for row in asking]
+    merits[asking] *= specificity(kinds) ** 0.5 * is_definite
     groups = gather(sentences, agreement, reviews, merits, model, banned)
     heads = [it.head for it in groups if reviews[it.rows].sum() > 1 or odds[it.head] >= _SURE]
     seeds = sentences.take(np.array(heads[:_MOST], np.intp))

@@ -12,7 +12,7 @@ GRAVE = [
 FIGURATIVE = ["I was shocked at how good the crema is.", "This espresso is the bomb."]
 REQUESTS = ["I wish it had a timer.", "Please add a timer.", "I really wish it came with a timer."]
 RIVALS = [
-    "I ended up buying a Gaggia, and it is wonderful.",
+    "I switched to a Gaggia, and it is wonderful.",
     "My old Gaggia had a terrible steam wand.",
     "Get a Gaggia instead.",
 ]
