@@ -41,7 +41,8 @@ def annotated(
                 np.ones(len(texts), bool),
             )
     with progress.stage("Finding specifics"):
-        own = reviews.set_index("review_id").loc[table["review_id"], ["product", "stars"]]
+        mined = reviews[reviews["skipped"] == ""].set_index("review_id")  # Copies share an id.
+        own = mined.loc[table["review_id"], ["product", "stars"]]
         flags = flag(
             table, rows, own["product"], opinions, model, models.by_meaning(), models.judged
         )

@@ -54,6 +54,11 @@ def test_each_count_is_of_the_reviews_on_that_side_that_say_it(found):
         assert own["review_id"].nunique() == row.reviews
 
 
+def test_a_review_that_is_there_twice_counts_once(found, offline):
+    twice = reviewmine.analyze(pd.concat([reviews(), reviews().tail(5)]), **offline)
+    pd.testing.assert_frame_equal(twice.specifics, found.specifics)
+
+
 def test_the_terminal_names_each_weaknesss_faults(found, capsys):
     show_result(found)
     weaknesses = capsys.readouterr().out.partition("Weaknesses")[2]
