@@ -2,9 +2,10 @@
 
 import heapq
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 from scipy import sparse
@@ -25,7 +26,7 @@ _BATCH = 2048
 _LEAD_IN = re.compile(
     r"^(?:[^\w$£€₹\"“]+|(?:and|but|so|or|yet|plus|also|then|however|though|although|except|otherwise"
     r"|unfortunately|sadly|overall|anyways?|well|btw|lastly|finally|aber|und|doch|jedoch|leider"
-    r"|allerdings|mais|et|pero|y)\b(?![-'’]| (?:made|built|far|much|many))"
+    r"|allerdings|mais|et|pero|y)\b(?![-'’]| (?:made|built|far|much|many|size))"
     r"|(?:pros?|cons?|update|edit) ?[:-])+",
     re.I,
 )
@@ -45,12 +46,18 @@ class Gathered:
 def as_statement(text: str) -> str:
     """Trim a clause of what ties it to its neighbours."""
     words = " ".join(_LEAD_IN.sub("", text).split())
-    words = words[:-40] + _TAIL.sub("", words[-40:])
+    kept = words[:-40] + _TAIL.sub("", words[-40:])
+    words = kept + "".join(takewhile(_ends_word, words[len(kept) :]))
     words += ")" * (words.count("(") > words.count(")"))
     if sum(word[0].isupper() for word in words.split()) > max(2, 0.7 * len(words.split())):
         words = words.lower()
     words = re.sub(r"\bi\b", "I", words.lower() if words.isupper() else words)
     return words if words[1:2].isupper() else words[:1].upper() + words[1:]
+
+
+def _ends_word(mark: str) -> bool:
+    """Whether a mark belongs to the word before it: a vowel sign, an accent, "50€" or "C++"."""
+    return mark in "+#" or unicodedata.category(mark) in ("Mn", "Mc", "Sc")
 
 
 def gather(

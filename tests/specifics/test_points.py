@@ -93,6 +93,10 @@ def test_an_edited_point_outlasts_a_month_and_a_refit(offline, tmp_path):
         ("CONS: THE LID LEAKS!!!", "The lid leaks"),
         ("- and i can't open it, though", "I can't open it"),
         ("Well made", "Well made"),
+        ("Plus size runs small.", "Plus size runs small"),
+        ("ढक्कन खराब है।", "ढक्कन खराब है"),
+        ("refills cost 50€!", "Refills cost 50€"),
+        ("It only works with HP+, though", "It only works with HP+"),
         ("iPhone cable is short.", "iPhone cable is short"),
     ],
 )
