@@ -9,6 +9,7 @@ import pandas as pd
 from reviewmine.errors import InputError
 from reviewmine.ids import OTHER_PRODUCT
 from reviewmine.insights import Findings
+from reviewmine.mining.matching import terms_of
 from reviewmine.mining.search import by_meaning, by_words
 from reviewmine.pipeline.fast_half import Edited
 from reviewmine.reviews import write_csv
@@ -56,7 +57,7 @@ def search(
     return Found(
         text=text,
         reviews=int(says.sum()),
-        share=float(np.average(says, weights=mined["weight"])),
+        share=float(mined["weight"][says].sum() / (mined["weight"].sum() or 1)),
         stars=_mean_stars(mined[says]),
         other_stars=_mean_stars(mined[~says]),
         praise=int(sides.get("praise", 0)),
@@ -69,7 +70,7 @@ def _matches(edited: Edited, table: pd.DataFrame, text: str, only_words: bool) -
     models, model, rows = edited.models, edited.topics.model, edited.rows
     closeness = by_words(text, edited.sentences.texts, model)[rows]
     says = in_words = closeness > 0
-    if not only_words:
+    if not only_words and terms_of(text):  # Marks alone have no meaning to be near to.
         query = models.sentences([text])
         cosines, odds = by_meaning(query.vectors[0], edited.sentences, model)
         polarity = models.scores(query, np.array([0]), [0])[1].polarity[0]

@@ -48,6 +48,20 @@ def test_what_nobody_mentions_is_none(run, capsys, tmp_path):
     assert pd.read_csv(tmp_path / "f.csv").empty
 
 
+def test_marks_alone_match_nothing_by_meaning(offline):
+    reviews = invented_reviews()
+    reviews.loc[0, "text"] = "👎"
+    run = reviewmine.analyze(reviews, **offline)
+    assert (run.find("👎").reviews, run.find("???").reviews) == (1, 0)
+
+
+def test_reviews_that_weigh_nothing_are_still_counted(offline):
+    reviews = invented_reviews()
+    reviews.loc[reviews["stars"] == 5, "text"] = ""
+    found = reviewmine.analyze(reviews, star_mix=[1, 0, 0, 0, 0], **offline).find("hinge")
+    assert found.reviews > 0 == found.share
+
+
 def test_text_stays_text_in_the_terminal_and_the_file(run, capsys, tmp_path):
     assert (
         main(["find", str(run.folder), "dropping", "--words", "-o", str(tmp_path / "f.csv")]) == 0
