@@ -18,7 +18,9 @@ _TELLING = (
 _NEGATED = re.compile(
     r"\b(?:(?:ca|wo|do|does|did|is|was|are|were|would|could|has|have)n['’]?t|cannot)\b"
 )
-_PHRASAL = re.compile(r"\b(set|log|sign|back|start|pop)(?:ting|ged|ed|s)? (?:it |them )?(up|in)\b")
+_PHRASAL = re.compile(
+    r"\b(set|log|sign|back|start|pop)(?:[tgp]?ing|[gp]?ed|s)? (?:it |them )?(up|in)\b"
+)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,12 +1,14 @@
 """Which sentences say what the user is looking for."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.matching import empty_terms, terms_of
 from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
-from reviewmine.mining.words import is_unspaced
+from reviewmine.mining.words import is_unspaced, stem, tokens
 
 _BATCH = 8192
 
@@ -14,21 +16,27 @@ _BATCH = 8192
 def by_words(query: str, texts: list[str], model: TopicModel) -> Vectors:
     """Return how much of each text is the query's words, in any form: 0 unless it has them all.
 
-    Stop words count only in a query that has no others.
+    Stop words count only in a query that has no others. A hyphen may be there or not.
     """
-    wanted = set(terms_of(query))
-    wanted = wanted - empty_terms(model.language) or wanted
+    query = unicodedata.normalize("NFC", query).lower()
+    terms = set(terms_of(query))
     column, shares = pd.Series(texts, dtype="str").str.lower(), np.zeros(len(texts))
-    if not wanted or is_unspaced(query):
-        length = len(query := query.strip().lower())
-        return (column.str.contains(query, regex=False) * length / column.str.len()).to_numpy()
-    for row in np.flatnonzero(_may_have(column, wanted)):
-        terms = terms_of(texts[row])
-        shares[row] = wanted.issubset(terms) * len(wanted) / max(1, len(terms))
+    if not terms or is_unspaced(query):
+        parts = query.split()
+        has_all = np.all([column.str.contains(it, regex=False) for it in parts], axis=0)
+        return has_all * np.minimum(len("".join(parts)) / column.str.len().to_numpy(), 1)
+    empty = empty_terms(model.language)
+    joined = terms - empty or terms
+    apart = set(terms_of(query.replace("-", " "))) - (terms - joined)
+    for wanted in {frozenset(joined), frozenset(apart or joined)}:
+        for row in np.flatnonzero(_may_have(column, wanted)):
+            used = terms_of(texts[row])
+            if wanted <= {*used, *map(stem, tokens(texts[row].replace("-", " ")))}:
+                shares[row] = max(shares[row], len(wanted) / max(len(wanted), len(used)))
     return shares
 
 
-def _may_have(texts: pd.Series, terms: set[str]) -> Mask:
+def _may_have(texts: pd.Series, terms: frozenset[str]) -> Mask:
     """Spare most texts the stemmer: a stem starts as its word does."""
     joined, may = texts.str.replace("-", "", regex=False), np.ones(len(texts), bool)
     for term in terms - {"not"}:

@@ -18,6 +18,8 @@ def run(offline, tmp_path_factory):
     reviews = invented_reviews()
     reviews.loc[:2, "text"] += " Then I had to set it up again. 蓋が壊れた。"
     reviews.loc[3, "text"] = ODD
+    reviews.loc[4, "text"] = "Logging in fails, and double-sided pages stick at the café."
+    reviews.loc[5, "text"] = "I sent it back in May, as it is not double sided."
     return reviewmine.analyze(reviews, tmp_path_factory.mktemp("out"), **offline)
 
 
@@ -35,7 +37,12 @@ def test_the_figures_are_those_of_the_reviews_that_use_the_words(run):
 
 
 @pytest.mark.parametrize(
-    ("text", "reviews"), [("setup", 3), ("wifi drops", 1), ("壊れ", 3), ("hing", None), ("(.*", 0)]
+    ("text", "reviews"),
+    [
+        *[("setup", 3), ("wifi drops", 1), ("壊れ", 3), ("hing", None), ("(.*", 0)],
+        *[("double-sided", 2), ("double sided", 2), ("two-sided", 0), ("wi fi", 1)],
+        *[("login", 1), ("log", 1), ("壊れ 蓋", 3), ("cafe\u0301", 1)],
+    ],
 )
 def test_words_match_in_any_form_and_are_never_a_pattern(run, text, reviews):
     expected = run.find("hinge", words=True).reviews if reviews is None else reviews
