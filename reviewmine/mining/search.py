@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reviewmine.encoders import Vectors
+from reviewmine.mining.language import parts_of_speech
 from reviewmine.mining.matching import empty_terms, terms_of
 from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
 from reviewmine.mining.words import is_unspaced, stem, tokens
@@ -42,6 +43,16 @@ def _may_have(texts: pd.Series, terms: frozenset[str]) -> Mask:
     for term in terms - {"not"}:
         may &= joined.str.contains(term[: max(1, min(3, len(term) - 2))], regex=False).to_numpy()
     return may
+
+
+def is_subject(query: str) -> bool:
+    """Whether a query only names something, as "the customer service" does, and so takes no side.
+
+    A plural is not taken for a name, since "leaks" may be a verb.
+    """
+    tags = parts_of_speech()
+    words = [word for word in tokens(query) if word[0].isalnum() and word != "the"]
+    return all(tags.get(word) == "NN" for word in words)
 
 
 def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tuple[Vectors, Vectors]:

@@ -10,7 +10,7 @@ from reviewmine.errors import InputError
 from reviewmine.ids import OTHER_PRODUCT
 from reviewmine.insights import Findings
 from reviewmine.mining.matching import terms_of
-from reviewmine.mining.search import by_meaning, by_words
+from reviewmine.mining.search import by_meaning, by_words, is_subject
 from reviewmine.pipeline.fast_half import Edited
 from reviewmine.reviews import write_csv
 from reviewmine.reviews.csv_file import check_csv_target
@@ -74,7 +74,8 @@ def _matches(edited: Edited, table: pd.DataFrame, text: str, only_words: bool) -
         query = models.sentences([text])
         cosines, odds = by_meaning(query.vectors[0], edited.sentences, model)
         polarity = models.scores(query, np.array([0]), [0])[1].polarity[0]
-        opposite = "" if abs(polarity) < _POLAR else "praise" if polarity < 0 else "complaint"
+        takes_side = abs(polarity) >= _POLAR and not is_subject(text)
+        opposite = ("praise" if polarity < 0 else "complaint") if takes_side else ""
         says = (in_words | (odds[rows] > 0)) & (table["side"] != opposite)
         closeness = cosines[rows].astype(float)
     table = table.assign(match=np.where(in_words, "words", "meaning"), closeness=closeness.round(4))

@@ -69,6 +69,17 @@ def test_reviews_that_weigh_nothing_are_still_counted(offline):
     assert found.reviews > 0 == found.share
 
 
+def test_a_bare_subject_takes_no_side_however_it_scores(offline):
+    def gloomy(texts):
+        return [0.9 if "great" in text else -0.9 for text in texts]
+
+    run = reviewmine.analyze(invented_reviews(), **offline | {"sentiment": gloomy})
+    assert (
+        run.find("the whistle volume").praise >= run.find("whistle volume", words=True).praise > 0
+    )
+    assert run.find("the whistle volume is").praise == 0
+
+
 def test_text_stays_text_in_the_terminal_and_the_file(run, capsys, tmp_path):
     assert (
         main(["find", str(run.folder), "dropping", "--words", "-o", str(tmp_path / "f.csv")]) == 0
