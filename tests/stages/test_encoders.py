@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from invented import WordEncoder
 
 from reviewmine.encoders import FAST_MODEL, Embedder, TransformerEncoder, unit
@@ -95,3 +96,24 @@ def test_an_encoder_that_gives_no_vectors_is_refused(rows):
     encoder.encode = lambda texts: rows
     with pytest.raises(ModelError, match="for each text"):
         Embedder(encoder)(["lid", "cord"])
+
+
+def short_of_memory(encoder, most):
+    """Make an encoder's device fail on more than `most` texts at once."""
+    forward = encoder._forward
+
+    def limited(texts):
+        if len(texts) > most:
+            raise torch.OutOfMemoryError
+        return forward(texts)
+
+    encoder._forward = limited
+    return encoder
+
+
+def test_batches_shrink_when_the_device_runs_out_of_memory(texts):
+    encoder = TransformerEncoder(FAST_MODEL, "cpu", "fp32")
+    whole = encoder.encode(texts)
+    assert short_of_memory(encoder, 2).encode(texts) == pytest.approx(whole, abs=1e-4)
+    with pytest.raises(ModelError, match="too little free memory"):
+        short_of_memory(encoder, 0).encode(texts)
