@@ -18,6 +18,7 @@ from reviewmine.errors import ModelError, SettingsError
 from reviewmine.mining.heads import MODELS, Heads, load_heads
 from reviewmine.mining.points import Opinions
 from reviewmine.mining.topic_model import Sentences
+from reviewmine.pipeline.forecast import Forecast
 from reviewmine.pipeline.remembering import is_object, record
 from reviewmine.progress import Progress
 from reviewmine.settings import Settings
@@ -111,7 +112,7 @@ class Models:
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
         """Embed distinct texts."""
-        vectors = self.embed(texts, self._progress.advance)
+        vectors = self.embed(texts, Forecast(self._progress, self.name == DEFAULT_MODEL))
         if self.judge == self.name:
             return Sentences(list(texts), vectors, vectors)
         return Sentences(list(texts), vectors, self.judged(list(texts)))
