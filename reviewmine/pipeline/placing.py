@@ -125,6 +125,10 @@ def with_new_points(
     free, banned = opinions.only(is_new & ~is_held), settings.stop_words
     found = list(find_points(free, homes.specific, standing, earlier, model, banned))
     point = stated(found, free, model, models.embed)[0]
+    emptied = set(homes.topic) - set(homes.topic[point < 0]) - {it.parent for it in found}
+    point[
+        pd.Series(homes.topic).isin(emptied - {"", GENERAL_ID})
+    ] = -1  # A topic that was found stays.
 
     spent = _spent(subtopic, point >= 0) - carry.reserved
     topics = _without(topics, spent)
