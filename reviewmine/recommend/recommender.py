@@ -153,6 +153,11 @@ class Recommender:
             scores[number] = 0
         best = top((scores + self._parts.floor)[None], query.k)[0]
         best = best[scores[best] > 1e-6]
+        if new and not len(best):
+            raise InputError(
+                f"No item's title, author or category is like {quoted(text)}. "
+                "Describe it in other words."
+            )
         if not len(best):
             raise InputError(
                 f"The model {name} knows of nothing like {quoted(text)}: it shares no rater or "
@@ -174,7 +179,7 @@ class Recommender:
         name = self._chosen(query, self._model.names, "predict ratings")
         is_listed = isinstance(pairs, list) and all(isinstance(pair, tuple) for pair in pairs)
         target = self._target(out, [] if is_listed else source_paths(pairs))
-        table = read_pairs(pairs, reading, self.about["columns"], self.users)
+        table = read_pairs(pairs, reading, self.about["columns"], self.users, self.items.index)
         users, items = numbers(self._users, table["user"]), self._catalogue.numbers(table["item"])
         if name not in PREDICTORS:
             self._progress.note(f"The model {name} only ranks, so ratings come from the biases.")

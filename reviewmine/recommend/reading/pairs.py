@@ -13,7 +13,7 @@ from reviewmine.settings import ReadSettings
 
 
 def read_pairs(
-    source: Any, settings: ReadSettings, trained: dict[str, str], users: pd.Index
+    source: Any, settings: ReadSettings, trained: dict[str, str], users: pd.Index, items: pd.Index
 ) -> pd.DataFrame:
     """Return `user` and `item` in the source's order. `trained` has the ratings' own columns."""
     if isinstance(source, list) and all(isinstance(pair, tuple) for pair in source):
@@ -24,12 +24,13 @@ def read_pairs(
     raws = [untyped(raw) for raw in raw_tables(source, settings) if not raw.cells.empty]
     if not raws:
         raise InputError("There are no pairs to predict. Give a table of user and item.")
-    pairs = pd.concat([_pairs(raw, settings, trained, users) for raw in raws], ignore_index=True)
+    tables = [_pairs(raw, settings, trained, users, items) for raw in raws]
+    pairs = pd.concat(tables, ignore_index=True)
     return pairs.set_axis(source.index) if isinstance(source, pd.DataFrame) else pairs
 
 
 def _pairs(
-    raw: RawTable, settings: ReadSettings, trained: dict[str, str], users: pd.Index
+    raw: RawTable, settings: ReadSettings, trained: dict[str, str], users: pd.Index, items: pd.Index
 ) -> pd.DataFrame:
     cells, given, found = raw.cells, given_columns(raw, settings), {}
     for role, noun in (("user", "user"), ("product", "item")):
@@ -38,12 +39,16 @@ def _pairs(
             found[noun] = names[0]
     if not found and cells.shape[1] > 1:
         first, second = names = list(cells)[:2]
-        if raw.has_header and users.isin(names).any():  # The first pair was taken for a header.
+        if raw.has_header and (users.isin(names).any() or items.isin(names).any()):
+            # The first pair was taken for a header.
             cells = pd.concat([pd.DataFrame([names], columns=names, dtype="str"), cells[names]])
-        known_users = [cells[name].isin(users).sum() for name in names]
-        if known_users[1] > known_users[0]:
+        fits = [
+            cells[user].isin(users).sum() + cells[item].isin(items).sum()
+            for user, item in (names, names[::-1])
+        ]
+        if fits[1] > fits[0]:
             first, second = second, first
-        found = {"user": first, "item": second} if any(known_users) else {}
+        found = {"user": first, "item": second} if any(fits) else {}
     for noun in ("user", "item"):
         if noun not in found:
             raise InputError(
