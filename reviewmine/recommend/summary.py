@@ -42,6 +42,12 @@ def caveats(evaluation: Evaluation, model: str) -> list[str]:
             "These suggestions are not clearly better than the most rated items: Recall@10 differs "
             f"by {gain:+.3f}, give or take {margin:.3f}. More ratings for each user would help."
         )
+    error, of_mean = figures["rmse"], evaluation.figures["popular"]["rmse"]
+    if error and of_mean and round(error, 3) > round(of_mean, 3):
+        found.append(
+            f"Its predicted ratings are worse than the mean rating: RMSE {error:.3f} against "
+            f"{of_mean:.3f}. `predict --model popular` gives that mean."
+        )
     if evaluation.ranked_users < _FEW_USERS:
         users = counted(evaluation.ranked_users, "user")
         found.append(f"With only {users} to measure on, the figures are rough.")
