@@ -35,3 +35,11 @@ def test_predictions_worse_than_the_mean_are_called_so(small, excess):
     own = figures["content"] | {"rmse": figures["popular"]["rmse"] + excess}
     said = caveats(replace(small.evaluation, figures=figures | {"content": own}), "content")
     assert any("worse than the mean" in caveat for caveat in said) == (excess > 0)
+
+
+def test_guarded_ids_in_our_own_file_come_back_as_they_were(tmp_path):
+    rows = [(f"-u{u}", f"=i{(u + n) % 9}", 1 + n) for u in range(20) for n in range(4)]
+    model = recommend.train(pd.DataFrame(rows, columns=["user", "item", "rating"]), model="biases")
+    suggested = model.for_user("-u1", 2, tmp_path / "suggested.csv")[["user", "item"]]
+    predicted = model.predict(tmp_path / "suggested.csv")[["user", "item"]]
+    assert predicted.to_numpy().tolist() == suggested.to_numpy().tolist()

@@ -7,6 +7,7 @@ import pandas as pd
 from reviewmine.errors import InputError
 from reviewmine.inputs import raw_tables
 from reviewmine.recommend.reading.columns import given_columns, named_column, untyped
+from reviewmine.reviews.csv_file import unguard
 from reviewmine.reviews.raw import RawTable, cell_text
 from reviewmine.reviews.wording import listed
 from reviewmine.settings import ReadSettings
@@ -26,6 +27,9 @@ def read_pairs(
         raise InputError("There are no pairs to predict. Give a table of user and item.")
     tables = [_pairs(raw, settings, trained, users, items) for raw in raws]
     pairs = pd.concat(tables, ignore_index=True)
+    for noun, known in (("user", users), ("item", items)):
+        bare = unguard(pairs[noun])  # The pairs may be a file that `for-user` wrote.
+        pairs[noun] = pairs[noun].mask(bare.isin(known) & ~pairs[noun].isin(known), bare)
     return pairs.set_axis(source.index) if isinstance(source, pd.DataFrame) else pairs
 
 
