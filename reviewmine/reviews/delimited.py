@@ -67,11 +67,13 @@ def _find_separator(sample: str) -> str | None:
     scores = {}
     for separator in _SEPARATORS:
         reader = csv.reader(_lines(sample), delimiter=separator, skipinitialspace=True)
-        rows = _split_header([row for row in islice(reader, 200) if "".join(row).strip()])
+        as_read = [row for row in islice(reader, 200) if "".join(row).strip()]
+        rows = _split_header(as_read)
         header = named_header(rows)
         if header is not None and len(rows[header]) > 1:
             body = rows[header:]
             scores[separator] = 1 + sum(len(row) == len(body[0]) for row in body) / len(body)
+            scores[separator] -= 0.2 * (rows is not as_read)  # The header's own is likelier.
         elif rows and _separates(sample, separator):
             scores[separator] = Counter(map(len, rows)).most_common(1)[0][1] / len(rows)
     return max(scores, key=scores.__getitem__, default=None)

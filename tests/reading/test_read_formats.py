@@ -245,3 +245,9 @@ def test_a_damaged_file_gives_reviews_or_our_own_error(saved, form, place, lost,
     except InputError:
         return
     assert tuple(table.columns) == COLUMNS
+
+
+def test_semicolons_in_every_text_do_not_pass_for_the_separator(tmp_path):
+    rows = (f"r{n},4,Lid {n} leaks; spout drips; cord frays" for n in range(9))
+    (tmp_path / "a.csv").write_text("\n".join(["review_id,stars,text", *rows]))
+    assert convert(tmp_path / "a.csv")["text"][0] == "Lid 0 leaks; spout drips; cord frays"
