@@ -5,12 +5,13 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from reviewmine.encoders import Vectors
+from reviewmine.encoders import Vectors, unit
 from reviewmine.mining.language import parts_of_speech
 from reviewmine.mining.matching import empty_terms, terms_of
 from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
 from reviewmine.mining.words import is_unspaced, stem, tokens
 
+_ECHOES, _ECHO = 4, 0.5  # So many sentences widen a query, from this cosine.
 _BATCH = 8192
 
 
@@ -58,11 +59,18 @@ def is_subject(query: str) -> bool:
 def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tuple[Vectors, Vectors]:
     """Return each sentence's cosine to a query's vector, and the log-odds that it says the same.
 
-    The weights were fitted to model-labelled pairs. A long sentence says more besides, so it needs
-    a lower cosine.
+    The nearest sentences show how reviewers word it, and so widen the query. The weights were
+    fitted to model-labelled pairs. A long sentence says more besides, so it needs a lower cosine.
     """
-    texts, centred = sentences.texts, model.lens.centred
-    parts = (sentences.vectors[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
-    cosines = np.concatenate([centred(part) @ centred(vector) for part in parts])
-    lengths = np.minimum(list(map(len, texts)), 200)
-    return cosines, 7.9 * cosines + 0.7 * np.log(lengths) - 7.6
+    vectors, centred = sentences.vectors, model.lens.centred
+
+    def cosines_to(direction: Vectors) -> Vectors:
+        starts = range(0, len(vectors), _BATCH)
+        return np.concatenate([centred(vectors[at : at + _BATCH]) @ direction for at in starts])
+
+    cosines = widened = cosines_to(query := centred(vector))
+    nearest = np.argsort(-cosines)[:_ECHOES]
+    if len(echoes := centred(vectors[nearest[cosines[nearest] > _ECHO]])):
+        widened = cosines_to(unit(query + 0.6 * min(len(echoes), 2) * echoes.mean(axis=0)))
+    lengths = np.minimum(list(map(len, sentences.texts)), 200)
+    return cosines, 6.6 * widened + 0.8 * np.log(lengths) - 7.1
