@@ -73,4 +73,4 @@ def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tupl
     if len(echoes := centred(vectors[nearest[cosines[nearest] > _ECHO]])):
         widened = cosines_to(unit(query + 0.6 * min(len(echoes), 2) * echoes.mean(axis=0)))
     lengths = np.minimum(list(map(len, sentences.texts)), 200)
-    return cosines, 6.6 * widened + 0.8 * np.log(lengths) - 7.1
+    return cosines, 6.6 * widened + 0.8 * np.log(lengths) - 7.4
