@@ -12,6 +12,7 @@ from reviewmine.mining.topic_model import Mask, Sentences, TopicModel
 from reviewmine.mining.words import is_unspaced, stem, tokens
 
 _ECHOES, _ECHO = 4, 0.5  # So many sentences widen a query, from this cosine.
+_SAID = 0.6  # Unless one is this near, a stranger would vouch for itself.
 _BATCH = 8192
 
 
@@ -70,7 +71,8 @@ def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tupl
 
     cosines = widened = cosines_to(query := centred(vector))
     nearest = np.argsort(-cosines)[:_ECHOES]
-    if len(echoes := centred(vectors[nearest[cosines[nearest] > _ECHO]])):
+    if cosines.max() > _SAID:
+        echoes = centred(vectors[nearest[cosines[nearest] > _ECHO]])
         widened = cosines_to(unit(query + 0.6 * min(len(echoes), 2) * echoes.mean(axis=0)))
     lengths = np.minimum(list(map(len, sentences.texts)), 200)
     return cosines, 6.6 * widened + 0.8 * np.log(lengths) - 7.4
