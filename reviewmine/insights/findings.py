@@ -18,7 +18,7 @@ from reviewmine.insights.quotes import Quoter
 from reviewmine.insights.ratings import Ratings, ratings
 from reviewmine.insights.remarks import Remarks, remarks
 from reviewmine.insights.sampling import is_drawn_by_stars
-from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, is_listed, tabulate
+from reviewmine.insights.tables import FEWEST_RATED, can_use_stars, is_listed, mean_stars, tabulate
 from reviewmine.insights.trends import Changes, changes
 from reviewmine.insights.wording import Words, keyword_counts
 from reviewmine.reviews import DUPLICATE
@@ -193,11 +193,10 @@ def _overview(
     reviews: pd.DataFrame, mined: pd.DataFrame, sentences: pd.DataFrame, by_stars: bool
 ) -> dict[str, Any]:
     counted = reviews[reviews["skipped"] != DUPLICATE]
-    rated = counted[counted["stars"].notna() & (counted["weight"] > 0)]
     dates = counted["date"][counted["date"] != ""]
     is_weighted = bool((counted["weight"] != 1).any())
     topic = sentences["topic_id"]
-    mean = np.average(rated["stars"], weights=rated["weight"]) if len(rated) else None
+    mean = mean_stars(counted)
     return {
         "reviews": len(reviews),
         "mined": len(mined),
@@ -210,7 +209,7 @@ def _overview(
         "no_topic": int((topic == "").sum()),
         "first_date": dates.min() if len(dates) else None,
         "last_date": dates.max() if len(dates) else None,
-        "mean_stars": None if mean is None else round(float(mean), 3),
+        "mean_stars": None if np.isnan(mean) else round(mean, 3),
         "uses_stars": can_use_stars(mined),
         "weighted": is_weighted,
         "sample_by_stars": by_stars and not is_weighted,

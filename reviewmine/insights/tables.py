@@ -28,6 +28,12 @@ def can_use_stars(reviews: pd.DataFrame) -> bool:
     return len(stars) >= max(FEWEST_RATED, len(reviews) / 4) and stars.nunique() > 1
 
 
+def mean_stars(reviews: pd.DataFrame) -> float:
+    """Return the weighted mean rating, or NaN if no review with any weight has stars."""
+    rated = reviews[reviews["stars"].notna() & (reviews["weight"] > 0)]
+    return float(np.average(rated["stars"], weights=rated["weight"])) if len(rated) else np.nan
+
+
 def tabulate(sentences: pd.DataFrame, groups: pd.Series, reviews: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each of the sentences' `groups` but "", indexed by it, weightiest first.
 

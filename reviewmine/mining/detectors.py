@@ -93,12 +93,16 @@ def detect(
 ) -> dict[str, Vectors]:
     """Return each text's log-odds of being of each kind. With nothing to judge by, it is not."""
     odds = np.full((len(KINDS), len(texts)), -np.inf)
-    for start in range(0, len(texts) if meaning or english else 0, _BATCH):
+    if meaning:
+        blend = meaning.with_words if english else meaning.blend
+    elif english:
+        blend = load_by_words().blend
+    else:
+        return dict(zip(KINDS, odds, strict=True))
+    for start in range(0, len(texts), _BATCH):
         part = slice(start, start + _BATCH)
         signs = [meaning.signs(vectors[part])] if meaning else []
         signs += [load_by_words().signs(texts[part])] if english else []
-        blend = (meaning.with_words if english else meaning.blend) if meaning else None
-        blend = load_by_words().blend if blend is None else blend
         odds[:, part] = list(map(linear, np.dstack(signs), blend, strict=True))
     return dict(zip(KINDS, odds, strict=True))
 

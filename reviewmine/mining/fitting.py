@@ -22,6 +22,7 @@ from reviewmine.mining.naming import Glossary
 from reviewmine.mining.sentiment import log_odds, polarity
 from reviewmine.mining.themes import Theme, find_themes
 from reviewmine.mining.topic_model import (
+    FEWEST_IN_SUBTOPIC,
     NEAR_SUBTOPIC,
     Description,
     Mask,
@@ -43,7 +44,6 @@ MOST_SENTENCES = 20_000
 """Topics are fitted to a sample of this many distinct sentences; the rest are assigned."""
 
 _PULL = 0.03  # Cosine for each e-fold of a topic's size.
-_FEWEST_IN_SUBTOPIC = 3
 _FEWEST_PHRASES = 3
 
 
@@ -256,7 +256,7 @@ def _with_subtopics(
     for k, rows in enumerate(groups):
         votes = np.bincount(topic[rows][topic[rows] >= first], minlength=1)
         is_given = k < len(given)
-        if votes.max() >= max(_FEWEST_IN_SUBTOPIC, 0 if is_given else 0.4 * len(rows)):
+        if votes.max() >= max(FEWEST_IN_SUBTOPIC, 0 if is_given else 0.4 * len(rows)):
             leaf = centres[k] if is_given else evidence.centre(rows[topic[rows] == votes.argmax()])
             if is_given or unlike(leaf, np.vstack([centres, *leaves])):
                 leaves.append(leaf)
@@ -271,7 +271,7 @@ def _with_subtopics(
         )
 
     placed = assign(including(np.arange(len(leaves))), sample)
-    used = _used(placed.subtopic - len(model.leaves), _FEWEST_IN_SUBTOPIC)
+    used = _used(placed.subtopic - len(model.leaves), FEWEST_IN_SUBTOPIC)
     return including(used), [ids[k] for k in used]
 
 

@@ -22,7 +22,7 @@ _OTHER = 0.6
 _REQUEST, _PLAIN_REQUEST = 0.3, 1.5
 _SURELY_OTHER = 2.0
 _IN_QUESTION = -5.0
-_STORY = 4.0  # The sum of the signs of a story, in a review of which no clause is grave by itself.
+_STORY = 4.0  # The sum of the signs of a review's likeliest clauses, read together.
 
 _FEWEST_CLAUSES, _MOST_CLAUSES = 3, 4  # Of a story.
 _PLAIN_PRAISE = 0.5
@@ -68,15 +68,16 @@ def flag(
         for role in ("is_rival", "is_plain_rival", "is_own")
     )
     in_review = pd.Series(opinions.polarity[rows]).groupby(table["review_id"].to_numpy())
-    elsewhere = _elsewhere(table, odds[OTHER_PRODUCT][rows])
-    elsewhere += 0.6 * has_rival + 1.3 * has_plain_rival - 1.2 * has_own
+    points_at_ours = table["text"].str.contains(_POINTS_AT_OURS)
+    by_names = 0.6 * has_rival + 1.3 * has_plain_rival - 1.2 * has_own
+    elsewhere = _elsewhere(table, odds[OTHER_PRODUCT][rows], points_at_ours) + by_names
     may_be_grave = (elsewhere < _SURELY_OTHER) & (opinions.polarity[rows] < _PLAIN_PRAISE)
     grave = np.where(may_be_grave, odds[GRAVE][rows], -np.inf)
     mood = in_review.transform("mean").to_numpy()
     asking = _asking(table["text"], odds[REQUEST][rows], in_review.transform("size").to_numpy())
     conditions = {
         GRAVE: _grave(grave, mood, in_review.ngroup().to_numpy(), rows, sentences, meaning),
-        OTHER_PRODUCT: _continued(table, elsewhere > _OTHER, has_own),
+        OTHER_PRODUCT: _continued(table, elsewhere > _OTHER, points_at_ours | has_own),
         REQUEST: asking > _REQUEST,
     }
     rivals = (
@@ -89,14 +90,12 @@ def flag(
     )
 
 
-def _elsewhere(table: pd.DataFrame, odds: Vectors) -> Vectors:
+def _elsewhere(table: pd.DataFrame, odds: Vectors, points_at_ours: pd.Series) -> Vectors:
     """Return the log-odds that each row is of another product, before its names are weighed."""
     text, follows = table["text"], table["review_id"] == table["review_id"].shift()
     odds = 0.9 * odds + 1.1 * follows * np.roll(expit(odds), 1)
     length = np.log(text.str.len().clip(upper=100))
-    return (odds - 0.6 * text.str.contains(_POINTS_AT_OURS) + 0.55 * length - 2.4).to_numpy(
-        copy=True
-    )
+    return (odds - 0.6 * points_at_ours + 0.55 * length - 2.4).to_numpy()
 
 
 def _asking(text: pd.Series, odds: Vectors, review_length: Rows) -> Vectors:
@@ -122,11 +121,11 @@ def _grave(
     `mood` is the mean polarity of each clause's review. It can tip a doubtful clause only.
     """
     is_grave = odds - 2.4 * mood.clip(-0.6, 0.2) > _GRAVE
+    if meaning is None:
+        return is_grave
     likely = pd.Series(odds)[(odds > _IN_QUESTION) & (mood < 0)].sort_values(
         ascending=False, kind="stable"
     )
-    if meaning is None:
-        return is_grave
     for _, clauses in likely.groupby(review[likely.index]):
         if len(told := clauses.index[:_MOST_CLAUSES]) >= _FEWEST_CLAUSES:
             story = unit(sentences.judged[rows[told]].sum(axis=0, keepdims=True))
@@ -143,13 +142,12 @@ def _disregard_foreign(odds: dict[str, Vectors], texts: list[str]) -> None:
         each[foreign] = -np.inf
 
 
-def _continued(table: pd.DataFrame, is_other: Mask, has_own: Mask) -> Mask:
+def _continued(table: pd.DataFrame, is_other: Mask, is_ours: pd.Series) -> Mask:
     """In "I bought an Acme, and it is great", the second clause is of the other product too."""
     text, place = table["text"], table[["review_id", "field"]]
     follows = (place == place.shift()).all(axis=1) & ~text.str.contains(_ENDS_SENTENCE).shift(
         fill_value=True
     )
-    is_ours = text.str.contains(_POINTS_AT_OURS) | has_own
     goes_on = (
         follows & text.str.match(_GOES_ON) & ~is_ours & ~is_ours.shift(fill_value=True)
     ).to_numpy()

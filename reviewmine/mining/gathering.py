@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from reviewmine.encoders import Vectors, text_key
-from reviewmine.mining.matching import Index, empty_terms, says, terms_of
+from reviewmine.mining.matching import Index, idle_terms, says, terms_of
 from reviewmine.mining.topic_model import Rows, Sentences, TopicModel
 from reviewmine.mining.words import tokens
 
@@ -110,7 +110,7 @@ def _odds(
     sentences: Sentences, agreement: Vectors, seeds: Sentences, model: TopicModel
 ) -> Iterator[tuple[Rows, Vectors]]:
     """Yield batches of the rows that agree, and the log-odds that each says each seed."""
-    ignored = empty_terms(model.language).union(terms_of(" ".join(model.names)))
+    ignored = idle_terms(model)
     vectors, statements = model.lens.centred(seeds.vectors), list(map(as_statement, seeds.texts))
     agreeing = np.flatnonzero(agreement)
     for start in range(0, len(agreeing), _BATCH):

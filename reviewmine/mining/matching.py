@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from reviewmine.encoders import Vectors
-from reviewmine.mining.topic_model import Mask
+from reviewmine.mining.topic_model import Mask, TopicModel
 from reviewmine.mining.words import stem, tokens, word_list
 
 _TELLING = (
@@ -35,6 +35,11 @@ def empty_terms(language: str) -> frozenset[str]:
     """Return the terms of the stop words, but for those that tell one fault from another."""
     words = word_list("stop-en") | word_list(f"stop-{language}")
     return frozenset(terms_of(" . ".join(words))) - {*terms_of(_TELLING)}
+
+
+def idle_terms(model: TopicModel) -> frozenset[str]:
+    """Return the terms that tell nothing in a file: the empty ones, and the product's names."""
+    return empty_terms(model.language).union(terms_of(" ".join(model.names)))
 
 
 class Index:

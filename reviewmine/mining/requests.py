@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from reviewmine.encoders import Vectors
 from reviewmine.mining.gathering import as_statement, gather, surest
-from reviewmine.mining.matching import empty_terms, terms_of
+from reviewmine.mining.matching import idle_terms, terms_of
 from reviewmine.mining.topic_model import (
     Rows,
     Sentences,
@@ -31,13 +31,10 @@ def group_requests(
     banned: Collection[str],
 ) -> np.ndarray:
     """Return the statement of each sentence's group, or "". So many `reviews` ask with each."""
-    agreement, asking, merits = (
-        _AGREEMENT * (reviews > 0),
-        np.flatnonzero(reviews),
-        expit(odds - _SURE / 2),
-    )
+    agreement, asking = _AGREEMENT * (reviews > 0), np.flatnonzero(reviews)
+    merits = expit(odds - _SURE / 2)
     kinds = kind_probabilities(sentences.judged[asking], model.judged_lens, model.kinds)
-    vague = empty_terms(model.language).union(terms_of(" ".join([_VAGUE, *model.names])))
+    vague = idle_terms(model).union(terms_of(_VAGUE))
     is_definite = [not vague.issuperset(terms_of(sentences.texts[row])) for row in asking]
     merits[asking] *= specificity(kinds) ** 0.5 * is_definite
     groups = gather(sentences, agreement, reviews, merits, model, banned)

@@ -70,8 +70,8 @@ def by_meaning(vector: Vectors, sentences: Sentences, model: TopicModel) -> tupl
         return np.concatenate([centred(vectors[at : at + _BATCH]) @ direction for at in starts])
 
     cosines = widened = cosines_to(query := centred(vector))
-    nearest = np.argsort(-cosines)[:_ECHOES]
     if cosines.max() > _SAID:
+        nearest = np.argsort(-cosines)[:_ECHOES]
         echoes = centred(vectors[nearest[cosines[nearest] > _ECHO]])
         widened = cosines_to(unit(query + 0.6 * min(len(echoes), 2) * echoes.mean(axis=0)))
     lengths = np.minimum(list(map(len, sentences.texts)), 200)

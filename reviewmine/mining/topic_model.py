@@ -22,6 +22,7 @@ WHOLE_PRODUCT = -2
 
 NEAR_TOPIC = 0.15  # The least cosine at which a sentence joins a topic,
 NEAR_SUBTOPIC = 0.5  # and a subtopic.
+FEWEST_IN_SUBTOPIC = 3
 _TYPICAL = 0.3  # Nearer than this counts for a sentence having a subject, further against,
 _NEARNESS = 4.0  # by this much in log-odds for each unit of cosine.
 _LENIENCE = 0.5  # Log-odds in favour of a topic: losing a remark costs more than a stray verdict.

@@ -15,13 +15,11 @@ from reviewmine.mining.points import (
     find_points,
     stated,
 )
-from reviewmine.mining.topic_model import Mask, Point, Rows, Topics, assign
+from reviewmine.mining.topic_model import FEWEST_IN_SUBTOPIC, Mask, Point, Rows, Topics, assign
 from reviewmine.mining.words import Vocabulary
 from reviewmine.pipeline.carrying_over import Carry
 from reviewmine.pipeline.models import Models
 from reviewmine.settings import Settings
-
-_FEWEST_IN_SUBTOPIC = 3
 
 
 @dataclass(frozen=True)
@@ -115,10 +113,8 @@ def with_new_points(
     They take none from a point or from a subtopic that the user has edited.
     """
     model, subtopic = topics.model, pd.Series(homes.subtopic)
-    sizes, earlier = (
-        pd.Series(standing.reviews).groupby(subtopic).sum(),
-        dict[tuple[str, str], list[int]](),
-    )
+    sizes = pd.Series(standing.reviews).groupby(subtopic).sum()
+    earlier: dict[tuple[str, str], list[int]] = {}
     for it in topics.points:
         earlier.setdefault((it.parent, it.side), []).append(sizes.get(it.id, 0))
     is_held = subtopic.isin(carry.edited | {it.id for it in topics.points}).to_numpy()
@@ -126,9 +122,8 @@ def with_new_points(
     found = list(find_points(free, homes.specific, standing, earlier, model, banned))
     point = stated(found, free, model, models.embed)[0]
     emptied = set(homes.topic) - set(homes.topic[point < 0]) - {it.parent for it in found}
-    point[
-        pd.Series(homes.topic).isin(emptied - {"", GENERAL_ID})
-    ] = -1  # A topic that was found stays.
+    # A topic that was found stays.
+    point[pd.Series(homes.topic).isin(emptied - {"", GENERAL_ID})] = -1
 
     spent = _spent(subtopic, point >= 0) - carry.reserved
     topics = _without(topics, spent)
@@ -143,7 +138,7 @@ def with_new_points(
 def _spent(subtopic: pd.Series, claimed: Mask) -> set[str]:
     """The subtopics that points leave too little of."""
     counts = pd.Series(~claimed).groupby(subtopic).agg(["sum", "size"])
-    is_spent = counts["sum"] < (counts["size"] / 2).clip(lower=_FEWEST_IN_SUBTOPIC)
+    is_spent = counts["sum"] < (counts["size"] / 2).clip(lower=FEWEST_IN_SUBTOPIC)
     return set(counts.index[is_spent & (counts["sum"] < counts["size"])]) - {""}
 
 

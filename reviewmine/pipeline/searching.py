@@ -9,6 +9,7 @@ import pandas as pd
 from reviewmine.errors import InputError
 from reviewmine.ids import OTHER_PRODUCT
 from reviewmine.insights import Findings
+from reviewmine.insights.tables import mean_stars
 from reviewmine.mining.matching import terms_of
 from reviewmine.mining.search import by_meaning, by_words, is_subject
 from reviewmine.pipeline.fast_half import Edited
@@ -58,8 +59,8 @@ def search(
         text=text,
         reviews=int(says.sum()),
         share=float(mined["weight"][says].sum() / (mined["weight"].sum() or 1)),
-        stars=_mean_stars(mined[says]),
-        other_stars=_mean_stars(mined[~says]),
+        stars=mean_stars(mined[says]),
+        other_stars=mean_stars(mined[~says]),
         praise=int(sides.get("praise", 0)),
         complaints=int(sides.get("complaint", 0)),
         sentences=table,
@@ -80,8 +81,3 @@ def _matches(edited: Edited, table: pd.DataFrame, text: str, only_words: bool) -
         closeness = cosines[rows].astype(float)
     table = table.assign(match=np.where(in_words, "words", "meaning"), closeness=closeness.round(4))
     return table[says].sort_values("closeness", ascending=False, kind="stable", ignore_index=True)
-
-
-def _mean_stars(reviews: pd.DataFrame) -> float:
-    rated = reviews[reviews["stars"].notna() & (reviews["weight"] > 0)]
-    return float(np.average(rated["stars"], weights=rated["weight"])) if len(rated) else np.nan
